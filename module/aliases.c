@@ -6,26 +6,23 @@
 
 #include "xpmu.h"
 
-static ssize_t alias_show(struct device *dev, struct device_attribute *attr, char *buf)
+static int show_code(const struct xpmu_table *table, const void *data, char line[XPMU_LINE_MAX])
 {
-	const struct xpmu_device *xpmu = to_xpmu(dev_get_drvdata(dev));
-	const struct xpmu_event *event = xpmu_file_data(attr);
-	char terms[XPMU_TERMS_MAX];
+	const struct xpmu_event *event = data;
 
-	xpmu_spell_code(xpmu->rules.table, event->code, terms);
-	return sysfs_emit(buf, "%s\n", terms);
+	return xpmu_spell_code(table, event->code, line);
 }
 
-static ssize_t suffix_show(struct device *dev, struct device_attribute *attr, char *buf)
+static int show_text(const struct xpmu_table *table, const void *data, char line[XPMU_LINE_MAX])
 {
-	return sysfs_emit(buf, "%s\n", (const char *)xpmu_file_data(attr));
+	return strscpy(line, data, XPMU_LINE_MAX);
 }
 
 /* Returns the place for the next name. */
 static char *add_suffix(struct xpmu_device *xpmu, char *name, const struct xpmu_event *event,
 			const char *suffix, const char *text)
 {
-	xpmu_directory_add(&xpmu->events, name, suffix_show, text);
+	xpmu_directory_add(&xpmu->events, name, show_text, text);
 	return name + sprintf(name, "%s%s", event->name, suffix) + 1;
 }
 
@@ -55,7 +52,7 @@ int xpmu_aliases_prepare(struct xpmu_device *xpmu)
 	xpmu_for_each_event(event, pmu) {
 		if (xpmu_event_flaw(pmu, event))
 			continue;
-		xpmu_directory_add(&xpmu->events, event->name, alias_show, event);
+		xpmu_directory_add(&xpmu->events, event->name, show_code, event);
 		/*
 		 * perf opens a bare name on every PMU that has it, its own
 		 * built-in list included, and adds the counts up unless their

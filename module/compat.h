@@ -3,6 +3,7 @@
 #ifndef XPMU_COMPAT_H
 #define XPMU_COMPAT_H
 
+#include <linux/perf_event.h>
 #include <linux/sysfs.h>
 #include <linux/version.h>
 
@@ -17,11 +18,13 @@
 /*
  * Older kernels wait for SRCU in perf_pmu_unregister() while they hold
  * pmus_lock, and deadlock if a software event opens just then. No header shows
- * a backport of the fix, so only versions known to have it qualify.
+ * the fix itself, so a version must be known to have it. But the function was
+ * rewritten later, and its new return type gives a backport of that away.
  */
-#define XPMU_CAN_UNREGISTER                                  \
-	(LINUX_VERSION_CODE >= KERNEL_VERSION(6, 15, 0) ||   \
-	 (LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 95) && \
+#define XPMU_CAN_UNREGISTER                                     \
+	(__same_type(perf_pmu_unregister, int(struct pmu *)) || \
+	 LINUX_VERSION_CODE >= KERNEL_VERSION(6, 15, 0) ||      \
+	 (LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 95) &&    \
 	  LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)))
 
 #ifndef __uninitialized

@@ -19,48 +19,19 @@ enum {
 	GROUP_EVENTS
 };
 
-int xpmu_directory_init(struct xpmu_directory *directory, const char *name, unsigned int max_files)
-{
-	directory->group.name = name;
-	directory->group.attrs = kvcalloc(max_files + 1, sizeof(struct attribute *), GFP_KERNEL);
-	directory->files = kvcalloc(max_files, sizeof(*directory->files), GFP_KERNEL);
-	return directory->group.attrs && directory->files ? 0 : -ENOMEM;
-}
-
-void xpmu_directory_add(struct xpmu_directory *directory, const char *name,
-			ssize_t (*show)(struct device *dev, struct device_attribute *attr,
-					char *buf),
-			const void *data)
-{
-	struct xpmu_file *file = &directory->files[directory->n_files];
-
-	sysfs_attr_init(&file->attr.attr);
-	file->attr.attr.name = name;
-	file->attr.attr.mode = 0444;
-	file->attr.show = show;
-	file->data = data;
-	directory->group.attrs[directory->n_files++] = &file->attr.attr;
-}
-
-static void directory_free(struct xpmu_directory *directory)
-{
-	kvfree(directory->group.attrs);
-	kvfree(directory->files);
-}
-
-static ssize_t format_show(struct device *dev, struct device_attribute *attr, char *buf)
+static int show_field(const struct xpmu_table *table, const void *data, char line[XPMU_LINE_MAX])
 {
 	static const char *const words[] = { "config", "config1", "config2" };
-	const struct xpmu_field *field = xpmu_file_data(attr);
+	const struct xpmu_field *field = data;
 	DECLARE_BITMAP(bits, 64);
 
 	bitmap_from_u64(bits, field->mask);
-	return sysfs_emit(buf, "%s:%*pbl\n", words[field->word], 64, bits);
+	return scnprintf(line, XPMU_LINE_MAX, "%s:%*pbl", words[field->word], 64, bits);
 }
 
 static ssize_t counters_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	const struct xpmu_device *xpmu = to_xpmu(dev_get_drvdata(dev));
+	const struct xpmu_device *xpmu = kobj_to_xpmu(&dev->kobj);
 
 	return sysfs_emit(buf, "%u\n", hweight32(xpmu->rules.table->counters));
 }
@@ -68,7 +39,7 @@ static DEVICE_ATTR_RO(counters);
 
 static ssize_t model_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	const struct xpmu_pmu *pmu = &to_xpmu(dev_get_drvdata(dev))->rules;
+	const struct xpmu_pmu *pmu = &kobj_to_xpmu(&dev->kobj)->rules;
 
 	return sysfs_emit(buf, "%s\n", pmu->table->models ? xpmu_model_name(pmu) : "-");
 }
@@ -82,7 +53,7 @@ static ssize_t mode_show(struct device *dev, struct device_attribute *attr, char
 		[XPMU_BROWSING] = "browse",
 	};
 
-	return sysfs_emit(buf, "%s\n", names[to_xpmu(dev_get_drvdata(dev))->state]);
+	return sysfs_emit(buf, "%s\n", names[kobj_to_xpmu(&dev->kobj)->state]);
 }
 static DEVICE_ATTR_RO(mode);
 
@@ -102,7 +73,7 @@ static const struct attribute_group caps_group = {
 static ssize_t tables_read(struct file *file, struct kobject *kobj, compat_bin_attribute *attr,
 			   char *buf, loff_t offset, size_t count)
 {
-	struct xpmu_device *xpmu = to_xpmu(dev_get_drvdata(kobj_to_dev(kobj)));
+	struct xpmu_device *xpmu = kobj_to_xpmu(kobj);
 	static DEFINE_MUTEX(tables_lock);
 	const char *text;
 
@@ -151,7 +122,7 @@ static int prepare_format(struct xpmu_device *xpmu)
 	int err = xpmu_directory_init(&xpmu->format, "format", table->n_fields);
 
 	for (unsigned int i = 0; !err && i < table->n_fields; i++)
-		xpmu_directory_add(&xpmu->format, table->fields[i].name, format_show,
+		xpmu_directory_add(&xpmu->format, table->fields[i].name, show_field,
 				   &table->fields[i]);
 	return err;
 }
@@ -171,8 +142,8 @@ int xpmu_sysfs_prepare(struct xpmu_device *xpmu, bool aliases)
 
 void xpmu_sysfs_free(struct xpmu_device *xpmu)
 {
-	directory_free(&xpmu->format);
-	directory_free(&xpmu->events);
+	xpmu_directory_free(&xpmu->format);
+	xpmu_directory_free(&xpmu->events);
 	kvfree(xpmu->alias_names);
 	kvfree(xpmu->tables);
 }

@@ -13,15 +13,15 @@ enum xpmu_state {
 	XPMU_BROWSING,
 };
 
-/* A file in format/ or events/ */
-struct xpmu_file {
-	struct device_attribute attr;
-	const void *data;
-};
+#define XPMU_LINE_MAX XPMU_TERMS_MAX
 
-/* A directory of them, filled once and up to a size known beforehand */
+/* Writes a file's line, without the newline, and returns its length. */
+typedef int xpmu_show_t(const struct xpmu_table *table, const void *data, char line[XPMU_LINE_MAX]);
+
+/* Filled once, and up to a size that is known beforehand */
 struct xpmu_directory {
 	struct attribute_group group;
+	struct bin_attribute **attrs;
 	struct xpmu_file *files;
 	unsigned int n_files;
 };
@@ -47,6 +47,11 @@ static inline struct xpmu_device *to_xpmu(struct pmu *pmu)
 	return container_of(pmu, struct xpmu_device, pmu);
 }
 
+static inline struct xpmu_device *kobj_to_xpmu(struct kobject *kobj)
+{
+	return to_xpmu(dev_get_drvdata(kobj_to_dev(kobj)));
+}
+
 /* host.c */
 void xpmu_host_cpu(struct xpmu_cpu *cpu);
 int xpmu_host_probe_driver(void);
@@ -58,16 +63,12 @@ int xpmu_event_init(struct perf_event *event);
 int xpmu_sysfs_prepare(struct xpmu_device *xpmu, bool aliases);
 void xpmu_sysfs_free(struct xpmu_device *xpmu);
 int xpmu_sysfs_show_aliases(struct xpmu_device *xpmu, bool show);
-int xpmu_directory_init(struct xpmu_directory *directory, const char *name, unsigned int max_files);
-void xpmu_directory_add(struct xpmu_directory *directory, const char *name,
-			ssize_t (*show)(struct device *dev, struct device_attribute *attr,
-					char *buf),
-			const void *data);
 
-static inline const void *xpmu_file_data(struct device_attribute *attr)
-{
-	return container_of(attr, struct xpmu_file, attr)->data;
-}
+/* directory.c */
+int xpmu_directory_init(struct xpmu_directory *directory, const char *name, unsigned int max_files);
+void xpmu_directory_add(struct xpmu_directory *directory, const char *name, xpmu_show_t *show,
+			const void *data);
+void xpmu_directory_free(struct xpmu_directory *directory);
 
 /* aliases.c */
 int xpmu_aliases_prepare(struct xpmu_device *xpmu);
