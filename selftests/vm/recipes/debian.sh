@@ -36,13 +36,13 @@ use_archive() {
 	apt-get "${apt_options[@]}" update --error-on=any
 }
 
-# The root of a user namespace cannot give files away, as "dpkg-deb -x" would.
+# "dpkg-deb -x" would ignore TAR_OPTIONS.
 extract_downloads() {
 	local deb
 
 	mkdir -p "$1"
 	for deb in "$apt_archives"/*.deb; do
-		dpkg-deb --fsys-tarfile "$deb" | tar -C "$1" -x --no-same-owner
+		dpkg-deb --fsys-tarfile "$deb" | tar -C "$1" -x
 		rm "$deb"
 	done
 }
