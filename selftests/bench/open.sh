@@ -4,9 +4,11 @@
 # Opening, closing and reading beside the raw event, in guest instructions.
 set -euo pipefail
 
-run -k 6.1 power8 'open_cost "POWER8, Linux 6.1"'
-run -k 6.12 power9 'open_cost "POWER9, Linux 6.12"'
-run -k 6.12 power10 'open_cost "POWER10, Linux 6.12"'
-# The solver then places every group, as it always does on POWER5+ and x86.
-run -k 6.1 power8 'echo 1 >/sys/kernel/tracing/events/xpmu/enable
+run -i -k 6.12 power5p 'open_cost "POWER5+, Linux 6.12"'
+run -i -k 6.1 power8 'open_cost "POWER8, Linux 6.1"'
+run -i -k 6.12 power9 'open_cost "POWER9, Linux 6.12"'
+run -i -k 6.12 power10 'open_cost "POWER10, Linux 6.12"'
+run -i -k 6.12 -n fam10h-c 'modprobe -a standin xpmu && open_cost "Family 10h stand-in, Linux 6.12"'
+# The solver then places every group.
+run -i -k 6.1 power8 'echo 1 >/sys/kernel/tracing/events/xpmu/enable
 	open_cost "POWER8, Linux 6.1, tracepoint on"' | sed -n '/^Open/s/at most 1.05/-/p'

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Instructions for opening and closing, and for reading: through our PMU and
- * raw, in turns. Prints rows for selftests/bench/run.
+ * raw, in turns. Prints rows for selftests/bench/run. Not every guest counts
+ * instructions, so this takes nanoseconds for them: boot it with "run -i".
  */
 
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <time.h>
 
 #include "draw.h"
 #include "machine.h"
@@ -20,7 +22,14 @@ struct codes {
 
 static struct machine machine;
 static const char *where;
-static int meter;
+
+static u64 instructions(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
 
 static u64 read_count(int fd)
 {
@@ -47,14 +56,14 @@ static int open_code(u32 type, u64 code, int leader)
 
 static u64 open_and_close(u32 type, const struct codes *codes)
 {
-	u64 start = read_count(meter);
+	u64 start = instructions();
 	int fd[XPMU_MAX_GROUP];
 
 	for (unsigned int i = 0; i < codes->n; i++)
 		fd[i] = open_code(type, codes->code[i], i ? fd[0] : -1);
 	for (unsigned int i = codes->n; i--;)
 		close(fd[i]);
-	return read_count(meter) - start;
+	return instructions() - start;
 }
 
 static u64 read_running(u32 type, const struct codes *codes)
@@ -63,14 +72,25 @@ static u64 read_running(u32 type, const struct codes *codes)
 	u64 start, end;
 
 	ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
-	start = read_count(meter);
+	start = instructions();
 	read_count(fd);
-	end = read_count(meter);
+	end = instructions();
 	close(fd);
 	return end - start;
 }
 
-/* Random events by name. A full group needs cycles and instructions in it. */
+/* A random event by name. A full group on POWER needs cycles and instructions. */
+static u64 draw_member(u64 *seed, const struct xpmu_preset *preset, unsigned int i, unsigned int n)
+{
+	const struct xpmu_table *table = machine.pmu.table;
+
+	if (preset && preset->events[i] != XPMU_NO_EVENT)
+		return table->events[preset->events[i]].code;
+	if (n > 4 && i < 2)
+		return i ? table->instructions : table->cycles;
+	return table->events[draw_below(seed, table->n_events)].code;
+}
+
 static struct codes draw_codes(u64 *seed, unsigned int n)
 {
 	const struct xpmu_table *table = machine.pmu.table;
@@ -79,14 +99,14 @@ static struct codes draw_codes(u64 *seed, unsigned int n)
 	struct xpmu_verdict verdict;
 
 	do {
-		for (unsigned int i = 0; i < n; i++) {
-			u64 code = table->events[draw_below(seed, table->n_events)].code;
+		const struct xpmu_preset *preset = NULL;
 
-			if (n > 4 && i < 2)
-				code = i ? table->instructions : table->cycles;
-			group[i] = (struct xpmu_member){ code, .flags = XPMU_PER_TASK };
-			xpmu_prepare(&machine.pmu, &group[i], code);
-			codes.code[i] = code;
+		if (table->presets)
+			preset = &table->presets[draw_below(seed, table->n_presets)];
+		for (unsigned int i = 0; i < n; i++) {
+			codes.code[i] = draw_member(seed, preset, i, n);
+			group[i] = (struct xpmu_member){ codes.code[i], .flags = XPMU_PER_TASK };
+			xpmu_prepare(&machine.pmu, &group[i], codes.code[i]);
 		}
 	} while (!xpmu_check(&machine.pmu, group, n, &verdict));
 	return codes;
@@ -123,9 +143,11 @@ int main(int argc, char **argv)
 	if (argc != 2 || !find_machine(&machine))
 		return EXIT_FAILURE;
 	where = argv[1];
-	meter = open_attr(make_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS), 0, -1, -1);
+	/* This keeps the task's context alive. */
+	open_attr(make_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS), 0, -1, -1);
 	compare("Open and close one event", "at most 1.05", 1, open_and_close);
-	compare("Open and close a group of six", "at most 1.05", 6, open_and_close);
+	compare("Open and close a full group", "at most 1.05",
+		hweight32(machine.pmu.table->counters), open_and_close);
 	compare("Read", "1.00", 1, read_running);
 	return EXIT_SUCCESS;
 }
