@@ -109,7 +109,8 @@ static noinline bool fits(const struct xpmu_pmu *pmu, struct perf_event *event)
 
 /*
  * The driver is about to place this group too. Where it is known to reach the
- * solver's verdict, and nobody listens for the reason, once is enough.
+ * solver's verdict, and nobody listens for the reason, once is enough. Where
+ * nothing is known, an event that is alone still has nobody to clash with.
  */
 static bool driver_will_do(const struct xpmu_pmu *pmu, struct perf_event *event)
 {
@@ -117,10 +118,10 @@ static bool driver_will_do(const struct xpmu_pmu *pmu, struct perf_event *event)
 	struct perf_event *leader = event->group_leader, *sibling;
 	struct xpmu_member member __uninitialized;
 
-	if (!agrees || trace_xpmu_refuse_enabled())
+	if (trace_xpmu_refuse_enabled() || (!agrees && leader != event))
 		return false;
 	describe(&member, event, event->attr.config);
-	if (!agrees(member.code) || pmu->table->flaw(pmu, &member))
+	if ((agrees && !agrees(member.code)) || pmu->table->flaw(pmu, &member))
 		return false;
 	if (leader == event)
 		return true;

@@ -230,6 +230,28 @@ TEST(the_driver_is_trusted_only_where_it_agrees)
 	EXPECT_GT(trusted, 50000);
 }
 
+/* The module takes this for granted where it cannot ask driver_agrees(). */
+TEST(a_flawless_event_fits_alone)
+{
+	u64 seed = 6, flawless = 0;
+
+	for (unsigned int step = 0; next_pmu(&step);) {
+		for (int round = 0; !pmu.table->driver_agrees && round < 20000; round++) {
+			struct xpmu_member group[MAX_DRAWN];
+			struct xpmu_verdict verdict;
+
+			draw_group(&seed, pmu.table, group);
+			if (pmu.table->flaw(&pmu, group))
+				continue;
+			flawless++;
+			prepare_all(group, 1);
+			ASSERT_TRUE(xpmu_check(&pmu, group, 1, &verdict))
+			TH_LOG("%s: %#llx", pmu.table->name, group->code);
+		}
+	}
+	EXPECT_GT(flawless, 50000);
+}
+
 TEST(tables_keep_the_solvers_assumptions)
 {
 	for (unsigned int step = 0; next_pmu(&step);) {
