@@ -125,13 +125,8 @@ FIXTURE_TEARDOWN(rules)
 
 static struct perf_event_attr attr_of(const struct xpmu_member *member, bool leads)
 {
-	struct perf_event_attr attr = make_attr(PERF_TYPE_RAW, member->code);
+	struct perf_event_attr attr = member_attr(PERF_TYPE_RAW, member);
 
-	attr.config1 = member->config1;
-	attr.config2 = member->flags & XPMU_RELAXED ? XPMU_CONFIG2_RELAXED : 0;
-	attr.exclude_user = !!(member->flags & XPMU_EXCLUDE_USER);
-	attr.exclude_kernel = !!(member->flags & XPMU_EXCLUDE_KERNEL);
-	attr.exclude_hv = !!(member->flags & XPMU_EXCLUDE_HV);
 	attr.sample_period = member->flags & XPMU_SAMPLING ? 1 << 30 : 0;
 	attr.disabled = leads || member->flags & XPMU_DISABLED;
 	attr.pinned = leads && member->flags & XPMU_EBB_READY;

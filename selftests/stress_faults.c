@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: stress_faults MODULE load|load-aliases|toggle STRIDE
+ * usage: stress_faults MODULE load|load-aliases|toggle STRIDE FIRST SECOND
  *
  * Fails the first allocation of that step, then every STRIDEth, until there is
- * none left. MODULE is built with modules/faults.h. For stress_test.sh.
+ * none left. MODULE is built with modules/faults.h. It gets two PMUs, so that
+ * there is a FIRST to unwind when the SECOND fails. For stress_test.sh.
  */
 
 #include <ftw.h>
@@ -12,15 +13,11 @@
 #include "load.h"
 #include "machine.h"
 
-/* Beside the running CPU's, so that there is a first PMU to unwind */
-#define SECOND "power5p"
-
 struct files {
 	unsigned int first, second;
 };
 
-static struct machine machine;
-static const char *module_path;
+static const char *module_path, *first, *second;
 static unsigned int visited, failures, halves;
 
 static int visit(const char *path, const struct stat *stat, int type, struct FTW *ftw)
@@ -43,7 +40,7 @@ static unsigned int files_of(const char *pmu)
 
 static struct files count_files(void)
 {
-	return (struct files){ files_of(machine.pmu.table->name), files_of(SECOND) };
+	return (struct files){ files_of(first), files_of(second) };
 }
 
 static void expect_files(struct files wanted, unsigned int nth)
@@ -68,10 +65,10 @@ static unsigned int read_number(const char *path)
 
 static int load(bool aliases, unsigned int nth)
 {
-	char parameters[64];
+	char parameters[128];
 
-	snprintf(parameters, sizeof(parameters), "browse=" SECOND " aliases=%d fail_nth=%u",
-		 aliases, nth);
+	snprintf(parameters, sizeof(parameters), "browse=%s,%s aliases=%d fail_nth=%u", first,
+		 second, aliases, nth);
 	return load_module(module_path, parameters);
 }
 
@@ -88,7 +85,7 @@ static bool fail_load(bool aliases, unsigned int nth, struct files whole)
 	} else {
 		/* The kernel can do without a uevent's, or kmemleak's own. */
 		reached = !read_number(MODULE_DIRECTORY "/parameters/fail_nth");
-		if (reached && !files_of(SECOND) &&
+		if (reached && !files_of(second) &&
 		    read_number(MODULE_DIRECTORY "/parameters/pins")) {
 			whole.second = 0;
 			halves++;
@@ -131,15 +128,17 @@ int main(int argc, char **argv)
 	bool aliases, toggle;
 	struct files files, bare;
 
-	if (argc != 4 || atoi(argv[3]) < 1)
-		errx(2, "usage: stress_faults MODULE STEP STRIDE");
+	if (argc != 6 || atoi(argv[3]) < 1)
+		errx(2, "usage: stress_faults MODULE STEP STRIDE FIRST SECOND");
 	module_path = argv[1];
 	aliases = strcmp(argv[2], "load");
 	toggle = !strcmp(argv[2], "toggle");
 	stride = atoi(argv[3]);
+	first = argv[4];
+	second = argv[5];
 
-	if (load(aliases, 0) || !find_machine(&machine))
-		errx(1, "the module does not count even without a fault");
+	if (load(aliases, 0) || !files_of(first) || !files_of(second))
+		errx(1, "the module does not load even without a fault");
 	files = count_files();
 	if (toggle) {
 		write_at(AT_FDCWD, ALIASES_PARAMETER, "0");

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: stress_fuzz COUNT SEED
+ * usage: stress_fuzz TABLE TYPE COUNT SEED
  *
- * Offers our PMU at least COUNT random attributes, in groups of random shapes.
- * Whatever opens must open as a raw event too. For stress_test.sh.
+ * Offers the PMU of that TYPE at least COUNT random attributes, drawn from TABLE,
+ * in groups of random shapes. Whatever opens must open as a raw event too. For
+ * stress_test.sh.
  */
 
 #include <err.h>
@@ -28,7 +29,8 @@ struct call {
 	int fd;
 };
 
-static struct machine machine;
+static const struct xpmu_table *table;
+static u32 type;
 static unsigned long offered, opened;
 static pid_t sleeper;
 static u64 seed;
@@ -50,13 +52,8 @@ static void flip_bit(struct perf_event_attr *attr)
 
 static struct perf_event_attr draw_attr(const struct xpmu_member *member)
 {
-	struct perf_event_attr attr = make_attr(machine.type, member->code);
+	struct perf_event_attr attr = member_attr(type, member);
 
-	attr.config1 = member->config1;
-	attr.config2 = member->flags & XPMU_RELAXED ? XPMU_CONFIG2_RELAXED : 0;
-	attr.exclude_user = !!(member->flags & XPMU_EXCLUDE_USER);
-	attr.exclude_kernel = !!(member->flags & XPMU_EXCLUDE_KERNEL);
-	attr.exclude_hv = !!(member->flags & XPMU_EXCLUDE_HV);
 	attr.disabled = one_in(&seed, 4);
 	if (member->flags & XPMU_SAMPLING || one_in(&seed, 16)) {
 		attr.sample_period = draw_bits(&seed) >> draw_below(&seed, 64);
@@ -117,7 +114,7 @@ static unsigned int open_group(struct call *calls)
 
 	while (draws--) {
 		struct xpmu_member group[MAX_DRAWN];
-		unsigned int size = draw_group(&seed, machine.pmu.table, group);
+		unsigned int size = draw_group(&seed, table, group);
 
 		for (unsigned int i = 0; i < size; i++) {
 			struct call *call = &calls[n];
@@ -142,7 +139,7 @@ static unsigned int open_group(struct call *calls)
 			if (!n && call->pid != sleeper)
 				call->attr.disabled = 1;
 
-			ours = call->attr.type == machine.type;
+			ours = call->attr.type == type;
 			offered += ours;
 			if (make_call(calls, n)) {
 				opened += ours;
@@ -156,7 +153,7 @@ static unsigned int open_group(struct call *calls)
 static void repeat_raw(struct call *calls, unsigned int n, u64 group_seed)
 {
 	for (unsigned int i = 0; i < n; i++) {
-		if (calls[i].attr.type == machine.type)
+		if (calls[i].attr.type == type)
 			calls[i].attr.type = PERF_TYPE_RAW;
 		if (!make_call(calls, i))
 			err(1, "seed %#llx: member %u, %#llx, opened through us but not raw",
@@ -168,7 +165,7 @@ static void repeat_raw(struct call *calls, unsigned int n, u64 group_seed)
 /* An event on the sleeper spares the kernel setting up for each group anew. */
 static void start_sleeper(void)
 {
-	struct perf_event_attr attr = make_attr(PERF_TYPE_RAW, machine.pmu.table->cycles);
+	struct perf_event_attr attr = make_attr(PERF_TYPE_RAW, table->cycles);
 
 	sleeper = fork();
 	if (!sleeper) {
@@ -187,12 +184,12 @@ int main(int argc, char **argv)
 {
 	unsigned long count;
 
-	if (argc != 3)
-		errx(2, "usage: stress_fuzz COUNT SEED");
-	if (!find_machine(&machine))
-		errx(1, "no PMU of ours counts here");
-	count = strtoul(argv[1], NULL, 0);
-	seed = strtoull(argv[2], NULL, 0);
+	table = argc == 5 ? xpmu_find_table(argv[1], strlen(argv[1])) : NULL;
+	if (!table)
+		errx(2, "usage: stress_fuzz TABLE TYPE COUNT SEED");
+	type = strtoul(argv[2], NULL, 0);
+	count = strtoul(argv[3], NULL, 0);
+	seed = strtoull(argv[4], NULL, 0);
 	start_sleeper();
 
 	while (offered < count) {

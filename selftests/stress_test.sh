@@ -4,6 +4,7 @@
 # usage: stress_test.sh STEP...
 #
 # For guests with two CPUs and without the module. Give steps in this order:
+#   raw-fuzz=N		as fuzz, but raw: what goes wrong here is not the module's fault
 #   faults=STRIDE	fail each allocation of a load, and every STRIDEth in events/
 #   cycles=N		unload and load, with aliases=0
 #   alias-cycles=N	the same, with all aliases
@@ -17,7 +18,9 @@
 . "$(dirname "$0")/tap.sh"
 
 module=/lib/modules/$(uname -r)/xpmu.ko
+table=$(pmuctl status | sed -n 's/^table: *\([^:]*\).*/\1/p')
 tracepoint=/sys/kernel/tracing/events/xpmu/xpmu_refuse
+seed=${SEED:-1}
 kmemleak=/sys/kernel/debug/kmemleak
 
 # As check, but shows the counts and the time of a success too.
@@ -33,27 +36,37 @@ load() {
 	[ -e /sys/module/xpmu ] || modprobe xpmu aliases=0
 }
 
+# A CPU without a table can have two small ones, whose every file can then fail.
 faults() {
+	case $table in
+	none) set -- "$1" amd_k7 intel_p5 ;;
+	*) set -- "$1" "$table" power5p ;;
+	esac
 	echo N >/sys/kernel/debug/failslab/ignore-gfp-wait
 	echo 0 >/sys/kernel/debug/failslab/verbose
-	measure "a load unwinds from each fault" stress_faults faulty.ko load 1
-	measure "so does one with aliases" stress_faults faulty.ko load-aliases "$1"
-	measure "so does restoring them" stress_faults faulty.ko toggle "$1"
+	measure "a load unwinds from each fault" stress_faults faulty.ko load 1 "$2" "$3"
+	measure "so does one with aliases" stress_faults faulty.ko load-aliases "$@"
+	measure "so does restoring them" stress_faults faulty.ko toggle "$@"
 }
 
-# A tenth of the time, refusals are explained to the tracepoint. Calls to another
-# CPU would take most of the time, so the fuzzer stays on the one that it counts.
-fuzz() {
+# offer PMU COUNT SEED: half as root, and half unprivileged. Calls to another CPU
+# would take most of the time, so the fuzzer stays on the one that it counts.
+offer() {
+	type=$(cat "/sys/bus/event_source/devices/$1/type")
 	# Older kernels wait for RCU when a hardware event joins a software one.
 	echo 1 >/sys/kernel/rcu_expedited
-	dmesg -c >/dev/null
 	for user in root nobody; do
-		seed=$((${SEED:-1} + $(id -u "$user")))
-		su "$user" -c "taskset 1 stress_fuzz $(($1 * 9 / 20)) $seed"
-		echo 1 >"$tracepoint"/enable
-		su "$user" -c "taskset 1 stress_fuzz $(($1 / 20)) $((seed + 1000))"
-		echo 0 >"$tracepoint"/enable
+		su "$user" -c "taskset 1 stress_fuzz $table $type $(($2 / 2)) $(($3 + $(id -u $user)))"
 	done
+}
+
+# A tenth of the time, refusals are explained to the tracepoint.
+fuzz() {
+	dmesg -c >/dev/null
+	offer "$table" $(($1 * 9 / 10)) "$seed"
+	echo 1 >"$tracepoint"/enable
+	offer "$table" $(($1 / 10)) $((seed + 1000))
+	echo 0 >"$tracepoint"/enable
 	has "$(head -n 100 /sys/kernel/tracing/trace)" 'xpmu_refuse: pmu='
 	# An emulated guest's clocks and entropy come and go by themselves.
 	same "$(dmesg | grep -Ev 'hrtimer: interrupt took|random: crng')" ""
@@ -86,11 +99,19 @@ reports() {
 	has "$(dmesg -c)" "$2"
 }
 
+fuzzer_objects() {
+	plant fuzzer
+	has "$(offer planted 10000 "$seed" 2>&1)" 'opened through us but not raw'
+}
+
 # The first report of any kind turns lockdep off, so it goes first.
 checkers() {
 	insmod planted.ko
 	case $1 in *kmemleak*)
 		measure "kmemleak finds the planted leak, and no other" only_the_planted_leak
+	esac
+	case $1 in *fuzzer*)
+		check "the fuzzer sees a PMU that opens more than raw does" fuzzer_objects
 	esac
 	# From here on, reports are no reason for the runner to fail.
 	echo 0 >/proc/sys/kernel/panic_on_warn
@@ -102,13 +123,14 @@ checkers() {
 		check "UBSAN is on" reports UBSAN 'UBSAN: shift-out-of-bounds in .*planted' __ubsan_handle
 	esac
 	case $1 in *KASAN*)
-		check "KASAN is on" reports KASAN 'KASAN: slab-out-of-bounds in planted' __asan_load
+		check "KASAN is on" reports KASAN 'KASAN: slab-out-of-bounds in planted' '__asan_.*load'
 	esac
 }
 
 for step; do
 	value=${step#*=}
 	case $step in
+	raw-fuzz=*) measure "$step" offer cpu "$value" "$seed" ;;
 	faults=*) faults "$value" ;;
 	cycles=* | alias-cycles=* | toggles=* | hotplug=*)
 		load

@@ -12,7 +12,7 @@ floor=85
 
 # cover VERSION MACHINE COMMAND: adds gcov's lines to $tmp/lines.
 cover() {
-	local objects=$PWD/build/stress/$1-gcov/module
+	local objects=$PWD/build/stress/ppc64le-$1-gcov/module
 
 	# kmemleak would double the time. Files in debugfs have no size, so tar needs copies.
 	GCOV_PROFILE=y selftests/host/stress.sh "$1" "$2" "

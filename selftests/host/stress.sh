@@ -12,8 +12,10 @@ vm=$PWD/selftests/vm
 # shellcheck source=../vm/lib.sh
 . "$vm/lib.sh"
 
-version=${1:?usage: stress.sh VERSION MACHINE COMMAND}
-build=$PWD/build/stress/$version${GCOV_PROFILE:+-gcov}
+(($# == 3)) || die "usage: stress.sh VERSION MACHINE 'SHELL COMMAND'"
+version=$1
+arch=$(lookup machines "$2" | cut -d' ' -f1)
+build=$PWD/build/stress/$arch-$version${GCOV_PROFILE:+-gcov}
 
 build_modules() {
 	local source forced=()
@@ -31,7 +33,7 @@ build_modules() {
 	"$triplet-strip" --strip-debug -o "$build/planted.ko" "$build/planted/planted.ko"
 }
 
-use_arch ppc64le
+use_arch "$arch"
 kdir=$("$vm/path" kdir "$arch" "$version" debug)
 mkdir -p "$build"
 {

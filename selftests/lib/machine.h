@@ -33,6 +33,18 @@ static inline struct perf_event_attr make_attr(u32 type, u64 config)
 	};
 }
 
+static inline struct perf_event_attr member_attr(u32 type, const struct xpmu_member *member)
+{
+	struct perf_event_attr attr = make_attr(type, member->code);
+
+	attr.config1 = member->config1;
+	attr.config2 = member->flags & XPMU_RELAXED ? XPMU_CONFIG2_RELAXED : 0;
+	attr.exclude_user = !!(member->flags & XPMU_EXCLUDE_USER);
+	attr.exclude_kernel = !!(member->flags & XPMU_EXCLUDE_KERNEL);
+	attr.exclude_hv = !!(member->flags & XPMU_EXCLUDE_HV);
+	return attr;
+}
+
 static inline int open_attr(struct perf_event_attr attr, pid_t pid, int cpu, int leader)
 {
 	return syscall(SYS_perf_event_open, &attr, pid, cpu, leader, 0);

@@ -8,22 +8,32 @@
 
 #include <linux/mm.h>
 #include <linux/module.h>
+#include <linux/perf_event.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
 /* Each file sets its own. */
 #undef pr_fmt
 
-/* kvmalloc() survives a failure of the slab allocator, which this does not. */
-static inline void *failing_kvmalloc(size_t size, gfp_t flags)
+/* One more allocation to fail, in the place of one that failslab cannot */
+static inline bool fault_strikes(void)
 {
 	void *canary = kmalloc(1, GFP_KERNEL);
 
 	if (!canary)
-		return NULL;
+		return true;
 	kfree(canary);
-	return kvmalloc(size, flags);
+	return false;
 }
+
+/* kvmalloc() survives a failure of the slab allocator. */
+static inline void *failing_kvmalloc(size_t size, gfp_t flags)
+{
+	return fault_strikes() ? NULL : kvmalloc(size, flags);
+}
+
+/* Registration starts with per-CPU allocations, which take no faults. */
+#define perf_pmu_register(...) (fault_strikes() ? -ENOMEM : perf_pmu_register(__VA_ARGS__))
 
 #undef kvmalloc
 #undef kvzalloc

@@ -3,6 +3,7 @@
 
 #include <linux/module.h>
 #include <linux/mutex.h>
+#include <linux/perf_event.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
@@ -52,6 +53,22 @@ static noinline void planted_leak(void)
 		WRITE_ONCE(planted_result, !kzalloc(SIZE, GFP_KERNEL));
 }
 
+/* Hands over as xpmu does, but mends codes that the native driver would refuse. */
+static int planted_event_init(struct perf_event *event)
+{
+	if (event->attr.type == event->pmu->type) {
+		event->attr.type = PERF_TYPE_RAW;
+		event->attr.config &= GENMASK(19, 0);
+	}
+	return -ENOENT;
+}
+
+static struct pmu planted_pmu = {
+	.module = THIS_MODULE,
+	.task_ctx_nr = perf_invalid_context,
+	.event_init = planted_event_init,
+};
+
 static int commit(const char *checker, const struct kernel_param *param)
 {
 	if (sysfs_streq(checker, "KASAN"))
@@ -62,6 +79,8 @@ static int commit(const char *checker, const struct kernel_param *param)
 		planted_inversion();
 	else if (sysfs_streq(checker, "kmemleak"))
 		planted_leak();
+	else if (sysfs_streq(checker, "fuzzer"))
+		return perf_pmu_register(&planted_pmu, "planted", -1);
 	else
 		return -EINVAL;
 	return 0;
