@@ -46,7 +46,7 @@ int main(int argc, char **argv)
 	report.separator = strcmp(argv[2], "csv") ? NULL : ",";
 
 	read_specs(&(struct arguments){ &argv[3], 1 }, &request.specs);
-	request.cpi = find_analysis(ANALYSIS_CPI, &request.specs);
+	request.cpi = request.specs.analysis[ANALYSIS_CPI];
 	if (!plan_make(&request.specs, &(struct plan_options){}, &plan))
 		fail("%s", plan.conflict);
 	counters_init(counters, &plan);

@@ -6,7 +6,7 @@
 # The CPI breakdown is compared with the expressions in perf's source.
 
 cd "$(dirname "$0")/../.." || exit
-PATH=$PWD/build:$PWD/build/host:$PATH
+PATH=$PWD/${BUILD:-build}:$PWD/${BUILD:-build}/host:$PATH
 . selftests/lib/tap.sh
 . selftests/lib/stat.sh
 
@@ -92,6 +92,12 @@ reads_a_set_from_one_group() {
 		'[50000000000,1000,40,4]'
 }
 
+# The list starts with the codes of @cpi, but in another mode.
+tells_a_set_from_its_events() {
+	events=$(pmuctl encode -P power8 @cpi:k | cut -d' ' -f2 | xargs)
+	has "$(made_up_counts power8 text "$events @cpi:u" </dev/null)" '^CAUSE:u '
+}
+
 has_the_fields_of_the_manual() {
 	fields=$(sed -n '/^\.SS CSV and JSON/,/^\.S[HS]/p' docs/pmuctl.1 | sed -n '/^\.TP/{n;s/^\.B //p;}' | xargs)
 	same "$(report power9 csv | head -n 1 | tr , ' ')" "$fields"
@@ -130,6 +136,7 @@ check "the trees fit 80 columns" fits_80_columns
 check "a remainder below zero is noise" marks_noise
 check "what needs a missing count is not counted" passes_on_not_counted
 check "events in braces are read from one group" reads_a_set_from_one_group
+check "a set is not mistaken for its events, named one by one" tells_a_set_from_its_events
 check "CSV and JSON have the manual's fields" has_the_fields_of_the_manual
 check "a PMU lists and takes only its own sets" lists_the_sets
 check "bad usage is refused" refuses_bad_usage

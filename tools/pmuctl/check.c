@@ -58,11 +58,9 @@ struct judgement {
 static bool judge(const struct specs *all, size_t first, struct judgement *result)
 {
 	struct spec *spec = &all->spec[first];
-	size_t n = all->n_sets ? 1 : all->n;
+	size_t n = all->n_sets ? set_length(all, first) : all->n;
 	bool ran = true;
 
-	while (spec->set && first + n < all->n && spec[n].set == spec->set)
-		n++;
 	if (n > MAX_EVENTS)
 		fail("a group of %zu events is above the limit of %d", n, MAX_EVENTS);
 

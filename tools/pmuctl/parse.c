@@ -3,7 +3,6 @@
 
 #include <stdarg.h>
 
-#include "sets.h"
 #include "spec.h"
 
 enum {
@@ -101,6 +100,13 @@ static void apply_modifiers(struct parser *parser, size_t first, const char *let
 	}
 }
 
+static void note_analysis(struct specs *specs, enum analysis analysis, size_t first)
+{
+	if (analysis < N_ANALYSES)
+		specs->analysis[analysis] = (struct span){ first, specs->n - first,
+							   specs->analysis[analysis].mentions + 1 };
+}
+
 static void add_set(struct parser *parser, const char *word, size_t length)
 {
 	const char *colon = memchr(word, ':', length) ?: word + length;
@@ -113,6 +119,7 @@ static void add_set(struct parser *parser, const char *word, size_t length)
 		parse_fail(parser, "%s has no set '@%.80s'; see 'pmuctl list @'",
 			   selected_pmu()->table->name, name);
 	parse_line(&inner, events);
+	note_analysis(parser->specs, analysis_named(name), first);
 	apply_modifiers(parser, first, colon, word + length - colon);
 	for (size_t i = first; parser->open_set && i < parser->specs->n; i++)
 		parser->specs->spec[i].set = parser->open_set;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include "pmuctl.h"
 #include "sets.h"
 #include "sets/cpi.h"
-#include "spec.h"
 
 static char *membw_events(void)
 {
@@ -13,14 +13,22 @@ static char *membw_events(void)
 	return format("DRAM_ACCESSES_PAGE");
 }
 
-static struct {
+static const struct {
 	const char *name, *description;
 	char *(*events)(void); /* NULL if the selected PMU lacks the set */
-	unsigned int uses;
-} analyses[] = {
+} analyses[N_ANALYSES] = {
 	[ANALYSIS_CPI] = { "@cpi", "Cycles per instruction, broken down by cause", cpi_events },
 	[ANALYSIS_MEMBW] = { "@membw", "DRAM bytes per second, for each node", membw_events },
 };
+
+enum analysis analysis_named(const char *name)
+{
+	enum analysis analysis = 0;
+
+	while (analysis < N_ANALYSES && strcasecmp(name, analyses[analysis].name + 1) != 0)
+		analysis++;
+	return analysis;
+}
 
 static char *preset_events(const struct xpmu_table *table, unsigned int index,
 			   const char *separator)
@@ -39,13 +47,10 @@ static char *preset_events(const struct xpmu_table *table, unsigned int index,
 char *expand_set(const char *name)
 {
 	const struct xpmu_table *table = selected_pmu()->table;
+	enum analysis analysis = analysis_named(name);
 
-	for (size_t i = 0; i < ARRAY_SIZE(analyses); i++) {
-		if (!strcasecmp(name, analyses[i].name + 1)) {
-			analyses[i].uses++;
-			return analyses[i].events();
-		}
-	}
+	if (analysis < N_ANALYSES)
+		return analyses[analysis].events();
 	for (unsigned int p = 0; p < table->n_presets; p++) {
 		char number[16], *events, *set;
 
@@ -82,30 +87,4 @@ void visit_sets(void (*visit)(const char *name, const char *description, void *c
 		free(events);
 		free(description);
 	}
-}
-
-struct span find_analysis(enum analysis analysis, const struct specs *specs)
-{
-	struct specs wanted = {};
-	struct parser parser = { &wanted };
-	struct span span = {};
-	char *events;
-
-	if (!analyses[analysis].uses)
-		return span;
-	if (analyses[analysis].uses > 1)
-		fail("%s can be counted only once", analyses[analysis].name);
-	analyses[analysis].uses = 0;
-
-	events = analyses[analysis].events();
-	parse_line(&parser, events);
-	while (span.n < wanted.n) {
-		if (specs->spec[span.first + span.n].code == wanted.spec[span.n].code)
-			span.n++;
-		else
-			span = (struct span){ span.first + 1 };
-	}
-	free(wanted.spec);
-	free(events);
-	return span;
 }

@@ -16,20 +16,10 @@ void visit_sets(void (*visit)(const char *name, const char *description, void *c
 enum analysis {
 	ANALYSIS_CPI,
 	ANALYSIS_MEMBW,
+	N_ANALYSES
 };
 
-struct span {
-	size_t first, n;
-};
-
-static inline bool span_has(struct span span, size_t i)
-{
-	return i >= span.first && i < span.first + span.n;
-}
-
-struct specs;
-
-/* Where the set's events are in the @specs just read; empty if it was not named */
-struct span find_analysis(enum analysis analysis, const struct specs *specs);
+/* N_ANALYSES for any other set */
+enum analysis analysis_named(const char *name);
 
 #endif

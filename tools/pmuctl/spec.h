@@ -5,6 +5,7 @@
 
 #include "names.h"
 #include "pmuctl.h"
+#include "sets.h"
 
 #define MAX_LINE (1 << 20)
 #define MAX_SPECS 2000000
@@ -17,12 +18,35 @@ struct spec {
 	unsigned int set; /* the same in one pair of braces; 0 outside any */
 };
 
+/* The events that a named set stands for */
+struct span {
+	size_t first, n;
+	unsigned int mentions; /* the span is the last one's */
+};
+
 struct specs {
 	struct spec *spec;
 	size_t n, capacity;
 	unsigned int n_sets;
+	struct span analysis[N_ANALYSES];
 	bool to_describe; /* so an event may lack the mask that it needs */
 };
+
+static inline bool span_has(struct span span, size_t i)
+{
+	return i >= span.first && i < span.first + span.n;
+}
+
+/* The number of events in the braces that event @first opens; 1 outside any */
+static inline size_t set_length(const struct specs *specs, size_t first)
+{
+	const struct spec *spec = &specs->spec[first];
+	size_t n = 1;
+
+	while (spec->set && first + n < specs->n && spec[n].set == spec->set)
+		n++;
+	return n;
+}
 
 /* lines.c */
 struct lines {

@@ -64,8 +64,10 @@ static void read_request(const struct arguments *arguments, struct request *requ
 	if (given.events)
 		read_specs(&(struct arguments){ &given.events, 1 }, &request->specs);
 	read_specs(arguments, &request->specs);
-	request->cpi = find_analysis(ANALYSIS_CPI, &request->specs);
-	request->membw = find_analysis(ANALYSIS_MEMBW, &request->specs);
+	request->cpi = request->specs.analysis[ANALYSIS_CPI];
+	request->membw = request->specs.analysis[ANALYSIS_MEMBW];
+	if (request->cpi.mentions > 1 || request->membw.mentions > 1)
+		fail("%s can be counted only once", request->cpi.mentions ? "@cpi" : "@membw");
 }
 
 static void imply_all_cpus(struct measurement *m)

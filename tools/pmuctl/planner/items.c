@@ -91,24 +91,13 @@ static void add_item(struct problem *problem, const struct spec *spec, size_t n,
 		item->event[item->n++] = group.event[i];
 }
 
-/* The length of the set that starts at @first, or 1 */
-static size_t item_length(const struct specs *specs, size_t first)
-{
-	const struct spec *spec = &specs->spec[first];
-	size_t n = 1;
-
-	while (spec->set && first + n < specs->n && spec[n].set == spec->set)
-		n++;
-	return n;
-}
-
 static bool read_with(struct problem *problem, struct plan *plan)
 {
 	const struct specs *with = problem->how->with;
 	char *reason = NULL;
 
-	for (size_t i = 0; with && !reason && i < with->n; i += item_length(with, i))
-		reason = admit(problem, &problem->with, &with->spec[i], item_length(with, i));
+	for (size_t i = 0; with && !reason && i < with->n; i += set_length(with, i))
+		reason = admit(problem, &problem->with, &with->spec[i], set_length(with, i));
 	if (!reason)
 		return true;
 	add_misfit(plan, with->spec, with->n, reason);
@@ -160,7 +149,7 @@ void read_items(struct problem *problem, const struct specs *specs, struct plan 
 	NEW(plan->misfits, 2 * n);
 	if (!read_with(problem, plan))
 		return;
-	for (size_t i = 0; i < specs->n; i += item_length(specs, i))
-		add_item(problem, &specs->spec[i], item_length(specs, i), plan);
+	for (size_t i = 0; i < specs->n; i += set_length(specs, i))
+		add_item(problem, &specs->spec[i], set_length(specs, i), plan);
 	drop_parts(problem);
 }

@@ -47,13 +47,9 @@ static const struct counter **match_specs(const struct request *request)
 	const struct specs *specs = &request->specs;
 	const struct counter **found = must(calloc(specs->n, sizeof(*found)));
 
-	for (size_t first = 0, end; first < specs->n; first = end) {
-		unsigned int set = specs->spec[first].set;
-
-		end = first + 1;
-		while (set && end < specs->n && specs->spec[end].set == set)
-			end++;
-		match_set(&request->counters, &specs->spec[first], end - first, &found[first]);
+	for (size_t first = 0, n; first < specs->n; first += n) {
+		n = set_length(specs, first);
+		match_set(&request->counters, &specs->spec[first], n, &found[first]);
 	}
 	return found;
 }

@@ -3,7 +3,6 @@
 #ifndef PMUCTL_STAT_ROWS_H
 #define PMUCTL_STAT_ROWS_H
 
-#include "../sets.h"
 #include "tally.h"
 
 /* What the user asked for, and where it is counted */
