@@ -101,7 +101,7 @@ watchdog() {
 unsigned() {
 	exits 1 modprobe xpmu
 	obstacles unsigned
-	has "$(pmuctl)" 'mokutil --import'
+	has "$(pmuctl)" 'a key that the kernel trusts'
 }
 
 compat_mode() {

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmuctl check */
 
-#include "advice.h"
+#include "check/judgement.h"
 #include "list.h"
-#include "output.h"
-#include "tryout.h"
 
 /* In one group */
 #define MAX_EVENTS 4096
@@ -18,39 +16,6 @@ enum {
 static u16 group_flags = XPMU_PER_TASK;
 static bool ask_kernel, list_fits;
 
-/* clang-format off */
-enum {
-	LINE, VERDICT, EVENTS, COUNTERS, CODES, PRESETS, RULE, CLASH, REASON,
-	WAYS, ADVICE, PERF, NOTES, KERNEL,
-};
-
-static const struct column columns[] = {
-	[LINE] = { "line", SCOLS_JSON_NUMBER },
-	[VERDICT] = { "verdict" },
-	[EVENTS] = { "events", SCOLS_JSON_ARRAY_STRING },
-	[COUNTERS] = { "counters", SCOLS_JSON_ARRAY_STRING },
-	[CODES] = { "codes", SCOLS_JSON_ARRAY_STRING },
-	[PRESETS] = { "ibm_groups", SCOLS_JSON_ARRAY_STRING },
-	[RULE] = { "rule" },
-	[CLASH] = { "clash", SCOLS_JSON_ARRAY_STRING },
-	[REASON] = { "reason" },
-	[WAYS] = { "ways_out", SCOLS_JSON_ARRAY_STRING },
-	[ADVICE] = { "advice", SCOLS_JSON_ARRAY_STRING },
-	[PERF] = { "perf", SCOLS_JSON_ARRAY_STRING },
-	[NOTES] = { "notes", SCOLS_JSON_ARRAY_STRING },
-	[KERNEL] = { "kernel" },
-};
-/* clang-format on */
-
-struct judgement {
-	struct specs specs; /* a view of the events */
-	struct group group;
-	struct xpmu_verdict verdict;
-	bool fits;
-	char reason[XPMU_REASON_MAX];
-	char *kernel;
-};
-
 /*
  * Judges the group that starts at event @first. Without braces that is all
  * events; beside braces, as in perf, an event outside them stands alone.
@@ -59,7 +24,6 @@ static bool judge(const struct specs *all, size_t first, struct judgement *resul
 {
 	struct spec *spec = &all->spec[first];
 	size_t n = all->n_sets ? set_length(all, first) : all->n;
-	bool ran = true;
 
 	if (n > MAX_EVENTS)
 		fail("a group of %zu events is above the limit of %d", n, MAX_EVENTS);
@@ -71,156 +35,9 @@ static bool judge(const struct specs *all, size_t first, struct judgement *resul
 	result->fits = group_fits(&result->group, &result->verdict);
 	if (!result->fits)
 		group_explain(&result->group, &result->verdict, result->reason);
-	result->kernel = ask_kernel ? try_in_kernel(&result->group, &ran) : NULL;
-	return result->fits && ran;
-}
-
-static void add_placement(struct libscols_line *row, const struct judgement *result)
-{
-	char *counters = NULL, *codes = NULL;
-	unsigned int member = 0;
-
-	for (size_t i = 0; i < result->specs.n; i++) {
-		char *name;
-
-		if (result->specs.spec[i].tsc) {
-			append(&counters, "\n", "none");
-			append(&codes, "\n", "0x0");
-			continue;
-		}
-		name = counter_names(BIT(result->verdict.counter[member]), "");
-		append(&counters, "\n", "%s", name);
-		append(&codes, "\n", "0x%llx", result->verdict.code[member++]);
-		free(name);
-	}
-	cell_give(row, COUNTERS, counters);
-	cell_give(row, CODES, codes);
-	cell_give(row, PRESETS, preset_names(&result->group));
-}
-
-static void add_conflict(struct libscols_line *row, const struct judgement *result)
-{
-	char label[SPELLING_MAX], *clash = NULL;
-	unsigned int i;
-
-	xpmu_for_each_bit(i, result->verdict.members)
-		append(&clash, "\n", "%s", spec_label(result->group.spec[i], label));
-	cell_give(row, CLASH, clash);
-	cell_give(row, RULE, format("%s", result->verdict.rule->name));
-	cell_give(row, REASON, format("%s", result->reason));
-}
-
-static struct libscols_line *add_row(struct libscols_table *table, const struct judgement *result,
-				     bool good)
-{
-	struct libscols_line *row = table_add(table, NULL);
-	char label[SPELLING_MAX], *events = NULL;
-
-	for (size_t i = 0; i < result->specs.n; i++)
-		append(&events, "\n", "%s", spec_label(&result->specs.spec[i], label));
-	cell_give(row, VERDICT, format("%s", good ? "ok" : "conflict"));
-	cell_give(row, EVENTS, events);
-	cell_give(row, KERNEL, result->kernel);
-	if (result->fits)
-		add_placement(row, result);
-	else
-		add_conflict(row, result);
-	return row;
-}
-
-static void print_placement(const struct judgement *result)
-{
-	char label[SPELLING_MAX], *presets = preset_names(&result->group);
-	unsigned int member = 0;
-
-	print_item(COLOUR_GOOD, "ok:", 0, "the group fits");
-	for (size_t i = 0; i < result->specs.n; i++) {
-		const struct spec *spec = &result->specs.spec[i];
-		char *counter;
-
-		if (spec->tsc) {
-			printf("  %-32s no counter\n", spec_label(spec, label));
-			continue;
-		}
-		counter = counter_names(BIT(result->verdict.counter[member]), "");
-		printf("  %-32s %s", spec_label(spec, label), counter);
-		if (result->verdict.code[member] != spec->code)
-			printf(", as 0x%llx", result->verdict.code[member]);
-		putchar('\n');
-		member++;
-		free(counter);
-	}
-	if (presets)
-		print_item(NULL, "IBM groups:", 2, join_lines(presets, ' '));
-	free(presets);
-}
-
-/* Prints the ways out, or with a @row, adds them to that. */
-static void give_advice(struct libscols_line *row, const struct judgement *result)
-{
-	char *kinds = NULL, *texts = NULL, *strings = NULL;
-	struct advice advice[MAX_ADVICE];
-	size_t n = advise(&result->specs, &result->group, &result->verdict, advice);
-
-	for (size_t i = 0; i < n; i++) {
-		const char *events = advice[i].events;
-		char *line = format("%s%s%s", i ? "or " : "", advice[i].text, events ? ":" : "");
-
-		if (row) {
-			append(&kinds, "\n", "%s", advice[i].kind);
-			append(&texts, "\n", "%s", advice[i].text);
-			append(&strings, "\n", "%s", events ?: "-");
-		} else {
-			print_item(NULL, "", 0, line);
-			if (events)
-				printf("  perf stat -e '%s' ...\n", events);
-		}
-		free(line);
-		free(advice[i].text);
-		free(advice[i].events);
-	}
-	if (row) {
-		cell_give(row, WAYS, kinds);
-		cell_give(row, ADVICE, texts);
-		cell_give(row, PERF, strings);
-	}
-}
-
-static char *notes_on(const struct specs *specs)
-{
-	char label[SPELLING_MAX], *notes = NULL;
-
-	for (size_t i = 0; i < specs->n; i++) {
-		char *note = spec_note(&specs->spec[i]);
-
-		if (note)
-			append(&notes, "\n", "%s: %s", spec_label(&specs->spec[i], label), note);
-		free(note);
-	}
-	return notes;
-}
-
-static void report(struct libscols_table *table, const struct judgement *result, bool good)
-{
-	struct libscols_line *row = table ? add_row(table, result, good) : NULL;
-	char *notes = notes_on(&result->specs);
-
-	if (!table && result->fits)
-		print_placement(result);
-	else if (!table)
-		print_item(COLOUR_BAD, "conflict:", 2, result->reason);
-	if (!result->fits)
-		give_advice(row, result);
-	if (row)
-		cell_give(row, NOTES, notes);
-	else if (notes)
-		print_item(NULL, "note:", sizeof("note:"), notes);
-	if (!row)
-		free(notes);
-	if (!table && result->kernel) {
-		print_item(NULL, "kernel:", 2, result->kernel);
-		free(result->kernel);
-	}
+	result->kernel[0] = '\0';
+	result->good = (!ask_kernel || try_in_kernel(result)) && result->fits;
+	return result->good;
 }
 
 static enum match can_join(const struct xpmu_event *event, void *context)
@@ -248,19 +65,19 @@ static bool check_arguments(const struct arguments *arguments)
 
 	read_specs(arguments, &specs);
 	for (size_t i = 0; i < specs.n; i += result.specs.n) {
-		bool good = judge(&specs, i, &result);
-
+		all_good &= judge(&specs, i, &result);
 		if (list_fits && result.specs.n < specs.n)
 			fail("--fits takes one group");
-		if (list_fits && good) {
+		if (list_fits && result.good) {
 			list_events(can_join, &result.group);
-			free(result.kernel);
 			break;
 		}
 		if (options.json && !table)
-			table = TABLE_NEW("groups", columns);
-		report(table, &result, good);
-		all_good &= good;
+			table = judgements_new();
+		if (table)
+			add_judgement(table, &result);
+		else
+			print_judgement(&result);
 	}
 	if (table)
 		print_json(&table, 1);
@@ -275,27 +92,13 @@ static bool judge_line(const struct specs *specs, struct judgement *result)
 		i += result->specs.n;
 		if (i == specs->n)
 			return true;
-		free(result->kernel);
 	}
 	return false;
 }
 
-static void print_line(const struct judgement *result, bool good)
-{
-	fputs_unlocked(good ? "ok" : "conflict", stdout);
-	if (!result->fits) {
-		fputs_unlocked(": ", stdout);
-		fputs_unlocked(result->reason, stdout);
-	}
-	if (result->kernel)
-		printf("; kernel: %s", result->kernel);
-	putchar_unlocked('\n');
-	free(result->kernel);
-}
-
 static bool check_file(const char *path)
 {
-	struct libscols_table *table = options.json ? TABLE_NEW("groups", columns) : NULL;
+	struct libscols_table *table = options.json ? judgements_new() : NULL;
 	struct specs specs = {};
 	struct lines lines;
 	struct parser parser = { &specs, &lines };
@@ -306,19 +109,17 @@ static bool check_file(const char *path)
 	lines_open(&lines, path);
 	while ((line = lines_next(&lines))) {
 		struct judgement result;
-		bool good;
 
 		parse_line(&parser, line);
 		parse_end(&parser);
 		if (!specs.n || parser.in_perf_command)
 			continue;
 
-		good = judge_line(&specs, &result);
-		if (!table)
-			print_line(&result, good);
+		all_good &= judge_line(&specs, &result);
+		if (table)
+			add_line_judgement(table, &result, lines.number);
 		else
-			cell_give(add_row(table, &result, good), LINE, format("%zu", lines.number));
-		all_good &= good;
+			print_verdict_line(&result);
 		specs.n = 0;
 		specs.n_sets = 0;
 	}

@@ -16,8 +16,8 @@ static void add_row(struct libscols_table *table, const struct spec *spec)
 	row = table_add(table, (const char *[]){ NULL, NULL, spec_label(spec, label),
 						 spec_perf(spec, false, perf),
 						 spec_perf(spec, true, raw) });
-	cell_give(row, 0, format("0x%llx", spec->code));
-	cell_give(row, 1, format("0x%llx", spec->config1));
+	cell_printf(row, 0, "0x%llx", spec->code);
+	cell_printf(row, 1, "0x%llx", spec->config1);
 }
 
 static int run(const struct arguments *arguments)

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Giving up, and allocations that give up for us. */
+/* Giving up. */
 
 #include <ctype.h>
-#include <stdarg.h>
 
 #include "output.h"
 #include "pmuctl.h"
@@ -54,37 +53,4 @@ void *must(void *allocation)
 	if (!allocation)
 		fail("out of memory");
 	return allocation;
-}
-
-static char *vformat(const char *format, va_list args)
-{
-	char *text;
-
-	return must(vasprintf(&text, format, args) < 0 ? NULL : text);
-}
-
-char *format(const char *format, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	text = vformat(format, args);
-	va_end(args);
-	return text;
-}
-
-/* Adds an item to a list in *text, which starts out as NULL. */
-void append(char **text, const char *separator, const char *item_format, ...)
-{
-	char *before = *text, *item;
-	va_list args;
-
-	va_start(args, item_format);
-	item = vformat(item_format, args);
-	va_end(args);
-
-	*text = format("%s%s%s", before ?: "", before ? separator : "", item);
-	free(before);
-	free(item);
 }

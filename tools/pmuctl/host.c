@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <limits.h>
-#include <stdarg.h>
 #include <unistd.h>
 
 #include "foreign.h"
@@ -70,23 +68,14 @@ const struct xpmu_table *host_table(int *model)
 	return xpmu_identify(&cpu, model);
 }
 
-#define FORMAT_PATH(path, last)                        \
-	do {                                           \
-		va_list args;                          \
-		va_start(args, last);                  \
-		vsnprintf(path, PATH_MAX, last, args); \
-		va_end(args);                          \
-	} while (0)
-
-char *host_read(const char *path_format, ...)
+static char *read_file(const char *path_format, va_list args)
 {
-	char path[PATH_MAX], *text = NULL;
+	char *path = vformat(path_format, args), *text = NULL;
+	FILE *file = fopen(path, "re");
 	size_t size = 0;
 	ssize_t length;
-	FILE *file;
 
-	FORMAT_PATH(path, path_format);
-	file = fopen(path, "re");
+	free(path);
 	if (!file)
 		return NULL;
 	length = getdelim(&text, &size, '\0', file);
@@ -100,13 +89,26 @@ char *host_read(const char *path_format, ...)
 	return text;
 }
 
+char *host_read(const char *path_format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, path_format);
+	text = read_file(path_format, args);
+	va_end(args);
+	return text;
+}
+
 long host_read_number(long otherwise, const char *path_format, ...)
 {
-	char path[PATH_MAX], *text;
+	va_list args;
 	long number;
+	char *text;
 
-	FORMAT_PATH(path, path_format);
-	text = host_read("%s", path);
+	va_start(args, path_format);
+	text = read_file(path_format, args);
+	va_end(args);
 	number = text ? strtol(text, NULL, 10) : otherwise;
 	free(text);
 	return number;
@@ -114,10 +116,16 @@ long host_read_number(long otherwise, const char *path_format, ...)
 
 bool host_has(const char *path_format, ...)
 {
-	char path[PATH_MAX];
+	va_list args;
+	char *path;
+	bool found;
 
-	FORMAT_PATH(path, path_format);
-	return !access(path, F_OK);
+	va_start(args, path_format);
+	path = vformat(path_format, args);
+	va_end(args);
+	found = !access(path, F_OK);
+	free(path);
+	return found;
 }
 
 const char *host_driver_trouble(const struct xpmu_table *table)
@@ -152,7 +160,7 @@ bool host_watchdog_has_counter(void)
 
 void host_require_module(void)
 {
-	bool loaded = host_has("/sys/module/xpmu");
+	bool loaded = host_has(MODULE_DIRECTORY);
 	const struct xpmu_pmu *pmu;
 	const char *name;
 	char *model;

@@ -6,6 +6,8 @@
 #include "pmuctl.h"
 
 #define PMU_DIRECTORY "/sys/bus/event_source/devices"
+#define CPU_DIRECTORY "/sys/devices/system/cpu"
+#define MODULE_DIRECTORY "/sys/module/xpmu"
 
 void host_cpu(struct xpmu_cpu *cpu);
 /* NULL for an unknown CPU. @model may be XPMU_COMPAT_MODE. */

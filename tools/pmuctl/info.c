@@ -193,13 +193,13 @@ static void add_event(struct libscols_table *table, const struct spec *spec)
 	struct libscols_line *row;
 
 	row = table_add(table, NULL);
-	cell_give(row, NAME, format("%s", spec_label(spec, buffer)));
-	cell_give(row, PERF, format("%s", spec_perf(spec, false, buffer)));
-	cell_give(row, RAW, format("%s", spec_perf(spec, true, buffer)));
+	cell_printf(row, NAME, "%s", spec_label(spec, buffer));
+	cell_printf(row, PERF, "%s", spec_perf(spec, false, buffer));
+	cell_printf(row, RAW, "%s", spec_perf(spec, true, buffer));
 	cell_give(row, PMU, pmu_label(pmu->table, pmu->model));
-	cell_give(row, CODE, format("0x%llx", spec->code));
+	cell_printf(row, CODE, "0x%llx", spec->code);
 	if (spec->tsc) {
-		cell_give(row, DESCRIPTION, format("%s", event->description));
+		cell_printf(row, DESCRIPTION, "%s", event->description);
 		return;
 	}
 

@@ -52,8 +52,8 @@ static void add_event(struct libscols_table *table, const struct xpmu_event *eve
 
 	cell_give(row, NAME, must(strdup(event->name)));
 	if (options.json) {
-		cell_give(row, CODE, format("0x%llx", event->code));
-		cell_give(row, OPENS, format("%d", !flaw));
+		cell_printf(row, CODE, "0x%llx", event->code);
+		cell_printf(row, OPENS, "%d", !flaw);
 	}
 	cell_give(row, DESCRIPTION,
 		  flaw && !options.json ? format("[%s] %s", mark, event->description) :

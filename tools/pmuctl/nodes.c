@@ -4,7 +4,7 @@
 #include "host.h"
 #include "spec.h"
 
-#define CPU_DIRECTORY "/sys/devices/system/cpu/cpu%ld"
+#define ONE_CPU CPU_DIRECTORY "/cpu%ld"
 
 bool spec_is_per_node(const struct spec *spec)
 {
@@ -17,16 +17,16 @@ bool spec_is_per_node(const struct spec *spec)
  */
 long first_of_node(long cpu)
 {
-	long package = host_read_number(-1, CPU_DIRECTORY "/topology/core_siblings_list", cpu);
+	long package = host_read_number(-1, ONE_CPU "/topology/core_siblings_list", cpu);
 
-	return host_read_number(package, CPU_DIRECTORY "/cache/index3/shared_cpu_list", cpu);
+	return host_read_number(package, ONE_CPU "/cache/index3/shared_cpu_list", cpu);
 }
 
 char *node_cpus(void)
 {
 	char *list = NULL;
 
-	for (long cpu = 0; host_has(CPU_DIRECTORY, cpu); cpu++) {
+	for (long cpu = 0; host_has(ONE_CPU, cpu); cpu++) {
 		if (first_of_node(cpu) == cpu)
 			append(&list, ",", "%ld", cpu);
 	}

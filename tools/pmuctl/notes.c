@@ -38,3 +38,17 @@ char *spec_note(const struct spec *spec)
 		return mask_note(event);
 	return spec_is_per_node(spec) ? northbridge_note() : NULL;
 }
+
+char *specs_notes(const struct specs *specs)
+{
+	char label[SPELLING_MAX], *notes = NULL;
+
+	for (size_t i = 0; i < specs->n; i++) {
+		char *note = spec_note(&specs->spec[i]);
+
+		if (note)
+			append(&notes, "\n", "%s: %s", spec_label(&specs->spec[i], label), note);
+		free(note);
+	}
+	return notes;
+}

@@ -85,13 +85,6 @@ const char *cell_text(struct libscols_line *line, size_t column)
 	return scols_cell_get_data(scols_line_get_cell(line, column));
 }
 
-char *join_lines(char *lines, char separator)
-{
-	for (char *at = lines; at && (at = strchr(at, '\n'));)
-		*at = separator;
-	return lines;
-}
-
 /* libsmartcols writes an empty cell of an array column as [null]. */
 static void put_without_null_items(const char *text)
 {
@@ -206,16 +199,20 @@ void print_glossary(struct libscols_table *table)
 	print_lines(table, print_entry);
 }
 
-/* Aligned and never cut. Only a terminal gets the heading. */
+void print_aligned(struct libscols_table *table, bool heading)
+{
+	scols_table_enable_noheadings(table, !heading);
+	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
+	if (!scols_table_is_empty(table))
+		scols_print_table(table);
+	scols_unref_table(table);
+}
+
+/* Only a terminal gets the heading. */
 void print_columns(struct libscols_table *table)
 {
-	if (options.json) {
+	if (options.json)
 		print_json(&table, 1);
-		return;
-	}
-	scols_table_enable_noheadings(table, !output_is_terminal());
-	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
-	scols_table_enable_colors(table, output_has_colour());
-	scols_print_table(table);
-	scols_unref_table(table);
+	else
+		print_aligned(table, output_is_terminal());
 }

@@ -4,7 +4,8 @@
 #define PMUCTL_OUTPUT_H
 
 #include <libsmartcols/libsmartcols.h>
-#include <xpmu/types.h>
+
+#include "pmuctl.h"
 
 struct column {
 	const char *name;
@@ -21,14 +22,16 @@ struct libscols_table *table_new(const char *name, const struct column *columns,
 struct libscols_line *table_add(struct libscols_table *table, const char *const *cells);
 /* Takes the allocated text over. */
 void cell_give(struct libscols_line *line, size_t column, char *text);
+#define cell_printf(line, column, ...) cell_give(line, column, format(__VA_ARGS__))
 const char *cell_text(struct libscols_line *line, size_t column);
-/* Puts an array's items on one line, in place. Returns @lines, which may be NULL. */
-char *join_lines(char *lines, char separator);
 
 /* Each prints the table as text, or as JSON under --json, and frees it. */
 void print_columns(struct libscols_table *table);
 void print_records(struct libscols_table *table);
 void print_glossary(struct libscols_table *table);
+
+/* As text, aligned and never cut. Frees it. */
+void print_aligned(struct libscols_table *table, bool heading);
 
 /* One object with a member for each table. Frees them. */
 void print_json(struct libscols_table **tables, size_t n);

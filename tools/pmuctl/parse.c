@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Splits text into events: separators, comments, braces, sets, perf commands. */
 
-#include <stdarg.h>
-
 #include "spec.h"
 
 enum {

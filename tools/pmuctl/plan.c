@@ -22,21 +22,12 @@ static bool for_perf, raw;
 static const char *reserve;
 static char *with;
 
-static char *labels(const struct spec *const *specs, size_t n, const char *separator)
+static char *labels(const struct planned_group *group, const char *separator)
 {
-	char label[SPELLING_MAX], *text = NULL;
+	char *text = NULL;
 
-	for (size_t i = 0; i < n; i++)
-		append(&text, separator, "%s", spec_label(specs[i], label));
-	return text;
-}
-
-static char *partner_labels(const struct plan *plan, const char *separator)
-{
-	char label[SPELLING_MAX], *text = NULL;
-
-	for (size_t i = 0; i < plan->partners.n; i++)
-		append(&text, separator, "%s", spec_label(&plan->partners.spec[i], label));
+	for (size_t i = 0; i < group->n; i++)
+		append_label(&text, separator, group->spec[i]);
 	return text;
 }
 
@@ -56,11 +47,11 @@ static struct libscols_table *summary_table(const struct plan *plan)
 	struct libscols_table *table = TABLE_NEW("plan", columns);
 	struct libscols_line *row = table_add(table, NULL);
 
-	cell_give(row, GROUPS, format("%zu", plan->n_groups));
-	cell_give(row, LOWER_BOUND, format("%zu", plan->lower_bound));
-	cell_give(row, PROVEN, format("%d", plan->n_groups == plan->lower_bound));
-	cell_give(row, WATCHDOG, format("%d", how.watchdog));
-	cell_give(row, PARTNERS, partner_labels(plan, "\n"));
+	cell_printf(row, GROUPS, "%zu", plan->n_groups);
+	cell_printf(row, LOWER_BOUND, "%zu", plan->lower_bound);
+	cell_printf(row, PROVEN, "%d", plan->n_groups == plan->lower_bound);
+	cell_printf(row, WATCHDOG, "%d", how.watchdog);
+	cell_give(row, PARTNERS, spec_labels(plan->partners.spec, plan->partners.n, "\n"));
 	cell_give(row, PERF, plan_perf(plan, raw));
 	return table;
 }
@@ -81,7 +72,7 @@ static void print_as_json(const struct plan *plan)
 
 	for (size_t g = 0; g < plan->n_groups; g++)
 		cell_give(table_add(groups, NULL), 0,
-			  labels(plan->groups[g].spec, plan->groups[g].n, "\n"));
+			  labels(&plan->groups[g], "\n"));
 	for (size_t i = 0; i < plan->n_misfits; i++) {
 		const struct misfit *misfit = &plan->misfits[i];
 		const char *outcome = misfit->is_set ? "split" : "left out";
@@ -101,7 +92,7 @@ static void print_line(char *text)
 static void print_groups(const struct plan *plan)
 {
 	for (size_t g = 0; g < plan->n_groups; g++)
-		print_line(labels(plan->groups[g].spec, plan->groups[g].n, " "));
+		print_line(labels(&plan->groups[g], " "));
 }
 
 static void note_misfit(const struct misfit *misfit)
@@ -114,7 +105,7 @@ static void note_misfit(const struct misfit *misfit)
 
 static void print_notes(const struct plan *plan)
 {
-	char *partners = partner_labels(plan, ", ");
+	char *partners = spec_labels(plan->partners.spec, plan->partners.n, ", ");
 
 	fflush(stdout);
 	for (size_t i = 0; i < plan->n_misfits; i++)

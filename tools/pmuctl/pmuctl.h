@@ -4,6 +4,7 @@
 #define PMUCTL_H
 
 #include <getopt.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <xpmu/solver.h>
 
@@ -70,8 +71,12 @@ extern const struct command status_command;
 
 _Noreturn void fail(const char *format, ...) printf_like(1);
 void *must(void *allocation);
+
+/* strings.c */
+char *vformat(const char *format, va_list args);
 char *format(const char *format, ...) printf_like(1);
-void append(char **text, const char *separator, const char *format, ...) printf_like(3);
+void append(char **list, const char *separator, const char *format, ...) printf_like(3);
+char *join_lines(char *lines, char separator);
 
 /* select.c */
 const struct xpmu_pmu *selected_pmu(void);

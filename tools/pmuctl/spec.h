@@ -80,11 +80,14 @@ void read_specs(const struct arguments *arguments, struct specs *specs);
 void parse_event(const struct parser *parser, const char *word, size_t length, struct spec *spec);
 bool parse_modifiers(const char *letters, size_t length, u16 *flags);
 
-/* spell.c. Each returns @buffer, or a constant. */
+/* spell.c. Those that take a @buffer return it, or a constant. */
 #define SPELLING_MAX 512
 
 /* The shortest form that pmuctl reads back */
 const char *spec_label(const struct spec *spec, char buffer[SPELLING_MAX]);
+/* Adds that to a list, as append() does; and makes a list of several. */
+void append_label(char **list, const char *separator, const struct spec *spec);
+char *spec_labels(const struct spec *specs, size_t n, const char *separator);
 /* EVENT:MASK:MASK, or NULL if the code is no combination of masks */
 const char *combination_label(u64 code, char buffer[SPELLING_MAX]);
 /* For perf; with @raw, in a form that needs no module */
@@ -105,5 +108,7 @@ char *node_cpus(void);
 
 /* notes.c: what a user must know before counting the event, or NULL */
 char *spec_note(const struct spec *spec);
+/* A line for each event that has one, after its name */
+char *specs_notes(const struct specs *specs);
 
 #endif

@@ -168,6 +168,22 @@ const char *spec_label(const struct spec *spec, char buffer[SPELLING_MAX])
 	return buffer;
 }
 
+void append_label(char **list, const char *separator, const struct spec *spec)
+{
+	char label[SPELLING_MAX];
+
+	append(list, separator, "%s", spec_label(spec, label));
+}
+
+char *spec_labels(const struct spec *specs, size_t n, const char *separator)
+{
+	char *list = NULL;
+
+	for (size_t i = 0; i < n; i++)
+		append_label(&list, separator, &specs[i]);
+	return list;
+}
+
 void append_perf_group(char **text, const struct spec *const *specs, size_t n, bool raw)
 {
 	char buffer[SPELLING_MAX], *members = NULL;

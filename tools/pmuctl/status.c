@@ -9,7 +9,6 @@
 #include "host.h"
 #include "output.h"
 
-#define MODULE_DIRECTORY "/sys/module/xpmu"
 #define ALIASES_PARAMETER MODULE_DIRECTORY "/parameters/aliases"
 
 enum {
@@ -141,6 +140,14 @@ static bool needs_signature(void)
 	       file_holds("/sys/kernel/security/lockdown", "[confidentiality]");
 }
 
+/* Only UEFI machines have mokutil, and POWER is none. */
+static const char *signature_fix(void)
+{
+	if (host_has("/sys/firmware/efi"))
+		return "sudo mokutil --import /var/lib/dkms/mok.pub, reboot, then: sudo modprobe xpmu";
+	return "set mok_signing_key and mok_certificate in /etc/dkms/framework.conf to a key that the kernel trusts, and install xpmu again";
+}
+
 /* Returns the module's state. Its absence is an obstacle only if @wanted. */
 static char *check_module(const char *release, bool wanted)
 {
@@ -167,7 +174,7 @@ static char *check_module(const char *release, bool wanted)
 		obstacle(
 			"unsigned",
 			"the module is not loaded, and this kernel rejects it unless it trusts the signature, as under Secure Boot",
-			"sudo mokutil --import /var/lib/dkms/mok.pub, reboot, then: sudo modprobe xpmu");
+			signature_fix());
 	else if (wanted)
 		obstacle(
 			"not-loaded",
@@ -240,7 +247,7 @@ static int run(const struct arguments *arguments)
 	counts = check_cpu(table, model);
 
 	cell_give(row, CPU, describe_cpu(table));
-	cell_give(row, KERNEL, format("%s", kernel.release));
+	cell_printf(row, KERNEL, "%s", kernel.release);
 	cell_give(row, TABLE, describe_table());
 	cell_give(row, DRIVER, describe_driver());
 	cell_give(row, MODULE, check_module(kernel.release, table && model >= 0));

@@ -106,10 +106,10 @@ bool bundle_fits(struct problem *problem, const struct bundle *bundle)
 
 static char *explain_room(const struct plan_options *how, const struct group *group)
 {
-	char label[SPELLING_MAX], *text = NULL;
+	char *text = NULL;
 
 	for (unsigned int i = 0; i < group->n; i++)
-		append(&text, ", ", "%s", spec_label(group->spec[i], label));
+		append_label(&text, ", ", group->spec[i]);
 	append(&text, " ", "cannot run beside");
 	if (how->reserve)
 		append(&text, " ", "%u reserved counter%s%s", how->reserve,

@@ -45,11 +45,8 @@ static bool add_specs(struct problem *problem, struct bundle *bundle, const stru
 
 static void add_misfit(struct plan *plan, const struct spec *spec, size_t n, char *reason)
 {
-	struct misfit misfit = { .is_set = n > 1, .reason = reason };
-	char label[SPELLING_MAX];
+	struct misfit misfit = { n > 1, spec_labels(spec, n, "\n"), reason };
 
-	for (size_t i = 0; i < n; i++)
-		append(&misfit.events, "\n", "%s", spec_label(&spec[i], label));
 	for (size_t i = 0; i < plan->n_misfits; i++) {
 		if (!strcmp(plan->misfits[i].events, misfit.events)) {
 			free(misfit.events);

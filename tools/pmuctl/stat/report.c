@@ -44,7 +44,7 @@ static void set_number(struct libscols_line *line, enum field field, int decimal
 		       long double number)
 {
 	if (!isnan(number))
-		cell_give(line, field, format("%.*Lf", decimals, number));
+		cell_printf(line, field, "%.*Lf", decimals, number);
 }
 
 static void add_record(struct libscols_table *table, const struct row *row, double seconds)

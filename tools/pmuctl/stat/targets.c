@@ -9,8 +9,6 @@
 #include "../spec.h"
 #include "targets.h"
 
-#define CPUS "/sys/devices/system/cpu"
-
 /* Where @id is, or belongs */
 static size_t position(const struct ids *ids, int id)
 {
@@ -88,7 +86,7 @@ static void add_cpu_list(struct ids *cpus, const char *list, const struct ids *o
 
 void add_cpus(struct ids *cpus, const char *list)
 {
-	char *all = host_read(CPUS "/online");
+	char *all = host_read(CPU_DIRECTORY "/online");
 	struct ids online = {};
 
 	if (!all)

@@ -35,15 +35,6 @@ static char *percentage(double fraction)
 	return isnan(fraction) ? NULL : format("%.1f%%", 100 * fraction);
 }
 
-static void print_table(struct libscols_table *table, bool heading)
-{
-	scols_table_enable_noheadings(table, !heading);
-	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
-	if (scols_table_get_nlines(table))
-		scols_print_table(table);
-	scols_unref_table(table);
-}
-
 /* Returns whether there were any. */
 static bool print_events(const struct report *report, const struct rows *rows, double seconds,
 			 bool heading)
@@ -67,15 +58,15 @@ static bool print_events(const struct report *report, const struct rows *rows, d
 		any = true;
 		count = isnan(row->value) ? NULL : with_commas(row->value);
 		line = table_add(table, NULL);
-		cell_give(line, 0, format("%*.3f", TIME_WIDTH, seconds));
-		cell_give(line, 1, format("%*s", COUNT_WIDTH, count ?: not_counted));
-		cell_give(line, 2, format("%6.1f%%", 100 * row->share));
+		cell_printf(line, 0, "%*.3f", TIME_WIDTH, seconds);
+		cell_printf(line, 1, "%*s", COUNT_WIDTH, count ?: not_counted);
+		cell_printf(line, 2, "%6.1f%%", 100 * row->share);
 		cell_give(line, 3,
 			  row->kind == ROW_MEMBW ? format("bytes/s of DRAM, node %d", row->node) :
 						   format("%s", row->name));
 		free(count);
 	}
-	print_table(table, heading);
+	print_aligned(table, heading);
 	return any;
 }
 
@@ -111,13 +102,13 @@ static void print_tree(const struct rows *rows, const char *title)
 		lines[i] = table_add(table, NULL);
 		if (row->parent)
 			scols_line_add_child(lines[row->parent - rows->row], lines[i]);
-		cell_give(lines[i], 0, format("%s", row->label));
+		cell_printf(lines[i], 0, "%s", row->label);
 		cell_give(lines[i], 1, percentage(row->share));
 		cell_give(lines[i], 2, isnan(row->value) ? NULL : format("%.3Lf", row->value));
 		cell_give(lines[i], 3, percentage(row->of_total));
 		cell_give(lines[i], 4, bar(row));
 	}
-	print_table(table, true);
+	print_aligned(table, true);
 	free(lines);
 }
 

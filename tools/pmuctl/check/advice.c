@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include "../planner.h"
 #include "advice.h"
-#include "planner.h"
-
-struct refusal {
-	const struct specs *specs;
-	const struct group *group;
-	const struct xpmu_verdict *verdict;
-};
 
 /* A changed copy of the refused group */
 struct trial {
@@ -15,31 +9,31 @@ struct trial {
 	unsigned int n;
 };
 
-static struct trial copy_group(const struct refusal *refusal)
+static struct trial copy_group(const struct judgement *refusal)
 {
-	struct trial trial = { .n = refusal->group->n };
+	struct trial trial = { .n = refusal->group.n };
 
 	for (unsigned int i = 0; i < trial.n; i++) {
-		trial.spec[i] = *refusal->group->spec[i];
-		trial.spec[i].flags |= refusal->group->flags & XPMU_RELAXED;
+		trial.spec[i] = *refusal->group.spec[i];
+		trial.spec[i].flags |= refusal->group.flags & XPMU_RELAXED;
 	}
 	return trial;
 }
 
 /* If the trial opens in some order, spells that for perf. */
-static bool works(const struct refusal *refusal, const struct trial *trial, struct advice *advice)
+static bool works(const struct judgement *refusal, const struct trial *trial, struct advice *advice)
 {
 	struct group group;
 
-	group_init(&group, refusal->group->flags);
+	group_init(&group, refusal->group.flags);
 	for (unsigned int i = 0; i < trial->n; i++)
 		group_add(&group, &trial->spec[i]);
 	if (!group_arrange(&group))
 		return false;
 
 	append_perf_group(&advice->events, group.spec, group.n, false);
-	for (size_t i = 0; i < refusal->specs->n; i++) {
-		const struct spec *spec = &refusal->specs->spec[i];
+	for (size_t i = 0; i < refusal->specs.n; i++) {
+		const struct spec *spec = &refusal->specs.spec[i];
 
 		if (spec->tsc)
 			append_perf_group(&advice->events, &spec, 1, false);
@@ -47,7 +41,7 @@ static bool works(const struct refusal *refusal, const struct trial *trial, stru
 	return true;
 }
 
-static char *try_order(const struct refusal *refusal, struct advice *advice)
+static char *try_order(const struct judgement *refusal, struct advice *advice)
 {
 	struct trial trial = copy_group(refusal);
 
@@ -56,14 +50,14 @@ static char *try_order(const struct refusal *refusal, struct advice *advice)
 	return format("open them in another order");
 }
 
-static char *try_partner(const struct refusal *refusal, struct advice *advice)
+static char *try_partner(const struct judgement *refusal, struct advice *advice)
 {
 	const struct spec *follower =
-		refusal->group->spec[__builtin_ctz(refusal->verdict->members)];
+		refusal->group.spec[__builtin_ctz(refusal->verdict.members)];
 	struct trial trial = copy_group(refusal);
 	char label[SPELLING_MAX];
 
-	if (refusal->verdict->rule != selected_pmu()->table->partner)
+	if (refusal->verdict.rule != selected_pmu()->table->partner)
 		return NULL;
 	trial.spec[trial.n++] = partner_of(follower);
 	if (!works(refusal, &trial, advice))
@@ -86,7 +80,7 @@ static bool count_the_same(const struct xpmu_event *a, const struct xpmu_event *
 	       equal_up_to(a->description, b->description, ", on PMC");
 }
 
-static char *try_instead(const struct refusal *refusal, unsigned int i,
+static char *try_instead(const struct judgement *refusal, unsigned int i,
 			 const struct xpmu_event *event, u64 code, struct advice *advice)
 {
 	char old[SPELLING_MAX], new[SPELLING_MAX];
@@ -99,18 +93,18 @@ static char *try_instead(const struct refusal *refusal, unsigned int i,
 	if (!works(refusal, &trial, advice))
 		return NULL;
 	return format("use the alternative %s in place of %s", spec_label(&trial.spec[i], new),
-		      spec_label(refusal->group->spec[i], old));
+		      spec_label(refusal->group.spec[i], old));
 }
 
 /* The driver knows only some codes as alternatives, and does not always use them. */
-static char *try_alternative(const struct refusal *refusal, struct advice *advice)
+static char *try_alternative(const struct judgement *refusal, struct advice *advice)
 {
 	const struct xpmu_pmu *pmu = selected_pmu();
 	char *text = NULL;
 	unsigned int i;
 
-	xpmu_for_each_bit(i, refusal->verdict->members) {
-		const struct spec *spec = refusal->group->spec[i];
+	xpmu_for_each_bit(i, refusal->verdict.members) {
+		const struct spec *spec = refusal->group.spec[i];
 		const struct xpmu_event *event;
 		struct xpmu_codes codes;
 
@@ -129,11 +123,11 @@ static char *try_alternative(const struct refusal *refusal, struct advice *advic
 	return text;
 }
 
-static char *try_relaxed(const struct refusal *refusal, struct advice *advice)
+static char *try_relaxed(const struct judgement *refusal, struct advice *advice)
 {
 	struct trial trial = copy_group(refusal);
 
-	if (refusal->verdict->rule != &xpmu_rule_no_preset)
+	if (refusal->verdict.rule != &xpmu_rule_no_preset)
 		return NULL;
 	for (unsigned int i = 0; i < trial.n; i++)
 		trial.spec[i].flags |= XPMU_RELAXED;
@@ -143,7 +137,7 @@ static char *try_relaxed(const struct refusal *refusal, struct advice *advice)
 		"only the group table forbids this, not the hardware; skip it with 'relaxed'");
 }
 
-static char *try_all_modes(const struct refusal *refusal, struct advice *advice)
+static char *try_all_modes(const struct judgement *refusal, struct advice *advice)
 {
 	struct trial trial = copy_group(refusal);
 	u16 excluded = 0;
@@ -182,23 +176,23 @@ static char *split_text(const struct plan *plan, const char *dropped)
 	return text;
 }
 
-static char *try_split(const struct refusal *refusal, struct advice *advice)
+static char *try_split(const struct judgement *refusal, struct advice *advice)
 {
-	struct plan_options how = { .flags = refusal->group->flags };
-	char *dropped = NULL, *text = NULL, label[SPELLING_MAX];
+	struct plan_options how = { .flags = refusal->group.flags };
+	char *dropped = NULL, *text = NULL;
 	struct specs loose = {};
 	struct plan plan = {};
 
-	loose.spec = must(calloc(refusal->specs->n, sizeof(*loose.spec)));
-	for (size_t i = 0; i < refusal->specs->n; i++) {
-		struct spec spec = refusal->specs->spec[i];
+	loose.spec = must(calloc(refusal->specs.n, sizeof(*loose.spec)));
+	for (size_t i = 0; i < refusal->specs.n; i++) {
+		struct spec spec = refusal->specs.spec[i];
 
 		spec.set = 0;
 		spec.flags |= how.flags & XPMU_RELAXED;
 		if (can_open(&spec, how.flags))
 			loose.spec[loose.n++] = spec;
 		else
-			append(&dropped, ", ", "%s", spec_label(&spec, label));
+			append_label(&dropped, ", ", &spec);
 	}
 
 	if (!loose.n || plan_make(&loose, &how, &plan)) {
@@ -211,13 +205,12 @@ static char *try_split(const struct refusal *refusal, struct advice *advice)
 	return text;
 }
 
-size_t advise(const struct specs *specs, const struct group *group,
-	      const struct xpmu_verdict *verdict, struct advice advice[MAX_ADVICE])
+size_t advise(const struct judgement *refusal, struct advice advice[MAX_ADVICE])
 {
 	/* Those that change nothing of what is counted make the rest needless. */
 	static const struct {
 		const char *kind;
-		char *(*try)(const struct refusal *refusal, struct advice *advice);
+		char *(*try)(const struct judgement *refusal, struct advice *advice);
 		bool final;
 	} ways[MAX_ADVICE] = {
 		{ "order", try_order, true },
@@ -227,12 +220,11 @@ size_t advise(const struct specs *specs, const struct group *group,
 		{ "modes", try_all_modes, false },
 		{ "split", try_split, true },
 	};
-	const struct refusal refusal = { specs, group, verdict };
 	size_t n = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(ways); i++) {
 		advice[n] = (struct advice){ .kind = ways[i].kind };
-		advice[n].text = ways[i].try(&refusal, &advice[n]);
+		advice[n].text = ways[i].try(refusal, &advice[n]);
 		if (!advice[n].text)
 			continue;
 		n++;
@@ -240,4 +232,12 @@ size_t advise(const struct specs *specs, const struct group *group,
 			break;
 	}
 	return n;
+}
+
+void advice_free(struct advice *advice, size_t n)
+{
+	for (size_t i = 0; i < n; i++) {
+		free(advice[i].text);
+		free(advice[i].events);
+	}
 }

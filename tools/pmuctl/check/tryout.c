@@ -4,9 +4,9 @@
 #include <errno.h>
 #include <sys/ioctl.h>
 
-#include "host.h"
-#include "open.h"
-#include "tryout.h"
+#include "../host.h"
+#include "../open.h"
+#include "judgement.h"
 
 /* Long enough for the kernel to rotate us in among other users' groups */
 #define PATIENCE_NS 200000000
@@ -48,11 +48,13 @@ static int open_member(const struct group *group, unsigned int i, int leader)
 	fail("cannot open the group: %m");
 }
 
-char *try_in_kernel(const struct group *group, bool *ran)
+bool try_in_kernel(struct judgement *result)
 {
-	char label[SPELLING_MAX], *text;
+	const struct group *group = &result->group;
+	char label[SPELLING_MAX];
 	int fds[XPMU_MAX_GROUP];
 	unsigned int n;
+	bool ran;
 
 	host_require_module();
 	for (n = 0; n < group->n; n++) {
@@ -61,15 +63,13 @@ char *try_in_kernel(const struct group *group, bool *ran)
 			break;
 	}
 
-	*ran = n == group->n && (!n || runs(fds[0]));
+	ran = n == group->n && (!n || runs(fds[0]));
 	if (n < group->n)
-		text = format("refused %s", spec_label(group->spec[n], label));
-	else if (*ran)
-		text = format("opened the group, and it ran");
+		snprintf(result->kernel, sizeof(result->kernel), "refused %s", spec_label(group->spec[n], label));
 	else
-		text = format(
-			"opened the group, but it never ran: something else holds its counters");
+		snprintf(result->kernel, sizeof(result->kernel), "opened the group, %s",
+			 ran ? "and it ran" : "but it never ran: something else holds its counters");
 	while (n--)
 		close(fds[n]);
-	return text;
+	return ran;
 }
