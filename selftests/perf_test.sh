@@ -5,17 +5,13 @@
 # shellcheck disable=SC2317
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/tap.sh"
+# shellcheck source=selftests/lib/stat.sh
+. "$(dirname "$0")/stat.sh"
 
 devices=/sys/bus/event_source/devices
 pmu=$(pmuctl status | sed -n 's/^pmus: *\(power[0-9p]*\).*(counting)$/\1/p')
 # shellcheck disable=SC2016
 work='i=0; while [ $i -lt 2000 ]; do i=$((i + 1)); done'
-
-# The counts of perf stat, a line each
-counts() {
-	perf stat -x';' -o "$tmp/stat" "$@" >/dev/null
-	grep -v -e '^#' -e '^$' "$tmp/stat" | cut -d';' -f1
-}
 
 # No shell gets through the loop in fewer than 100 instructions a turn.
 plausible() {
@@ -26,11 +22,11 @@ plausible() {
 counts_work() {
 	event=$1
 	shift
-	plausible "$(counts -e "$pmu/$event" "$@" sh -c "$work")"
+	plausible "$(perf_counts -e "$pmu/$event" "$@" sh -c "$work")"
 }
 
 counts_children() {
-	plausible "$(counts -e "$pmu/PM_INST_CMPL/" sh -c "sh -c '$work'; true")"
+	plausible "$(perf_counts -e "$pmu/PM_INST_CMPL/" sh -c "sh -c '$work'; true")"
 }
 
 counts_unprivileged() {
@@ -47,7 +43,7 @@ records_samples() {
 
 # With both in one group, a doubled count would be twice the native one.
 bare_name_is_not_doubled() {
-	counts -e pm_inst_cmpl -e instructions sh -c "$work" >"$tmp/counts"
+	perf_counts -e pm_inst_cmpl -e instructions sh -c "$work" >"$tmp/counts"
 	cat "$tmp/stat"
 	native=$(tail -n 1 "$tmp/counts")
 	plausible "$native"
@@ -99,8 +95,8 @@ every_ibm_group_opens() {
 }
 
 only_relaxed_opens_other_pairs() {
-	has "$(counts -e '{power5p/PM_FPU0_FDIV/,power5p/PM_GRP_CMPL/}' true)" 'not supported'
-	lacks "$(counts -e '{power5p/PM_FPU0_FDIV,relaxed/,power5p/PM_GRP_CMPL/}' true)" 'not supported'
+	has "$(perf_counts -e '{power5p/PM_FPU0_FDIV/,power5p/PM_GRP_CMPL/}' true)" 'not supported'
+	lacks "$(perf_counts -e '{power5p/PM_FPU0_FDIV,relaxed/,power5p/PM_GRP_CMPL/}' true)" 'not supported'
 	exits 1 pmuctl check --kernel --relaxed PM_FPU0_FDIV PM_BR_ISSUED
 	has "$out" '^kernel: refused PM_BR_ISSUED'
 }
@@ -134,7 +130,7 @@ if [ -z "$pmu" ] || [ "$(id -u)" != 0 ]; then
 	finish
 fi
 
-if [ "$(counts -e instructions true)" = 0 ]; then
+if [ "$(perf_counts -e instructions true)" = 0 ]; then
 	skip "counting and sampling" "the native instruction count is 0, as on an emulated POWER5+"
 else
 	check "cycles of a task" counts_work PM_CYC/

@@ -8,18 +8,14 @@
 # shellcheck disable=SC2317
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/tap.sh"
+# shellcheck source=selftests/lib/stat.sh
+. "$(dirname "$0")/stat.sh"
 
 label=$1
 pmu=${label%:*}
 devices=/sys/bus/event_source/devices
 handed=/sys/kernel/debug/standin
 tracing=/sys/kernel/tracing
-
-# The counts of perf stat, on one line
-counts() {
-	perf stat -x';' -o "$tmp/stat" "$@" >/dev/null
-	grep -v -e '^#' -e '^$' "$tmp/stat" | cut -d';' -f1 | xargs
-}
 
 aliases() {
 	(cd "$devices/$pmu/events" && printf '%s\n' *) | grep -v '[a-z]$' | sort
@@ -44,7 +40,7 @@ has_its_aliases() {
 
 hands_every_alias_over() {
 	echo >"$handed"
-	counts -e "$(every_alias)" true
+	perf_counts -e "$(every_alias)" true
 	aliases | pmuctl encode -f - | cut -d' ' -f1 | diff - "$handed"
 }
 
@@ -52,7 +48,7 @@ hands_every_alias_over() {
 hands_over() {
 	pmuctl encode "$@" >"$tmp/encoded"
 	echo >"$handed"
-	counts -e "$(cut -d' ' -f2 "$tmp/encoded" | paste -sd,)" true
+	perf_counts -e "$(cut -d' ' -f2 "$tmp/encoded" | paste -sd,)" true
 	cut -d' ' -f1 "$tmp/encoded" | diff - "$handed"
 }
 
@@ -114,14 +110,14 @@ p4_native_leader() {
 counts_a_node_once() {
 	exits 0 pmuctl info PROBE
 	has "$out" "give perf '-C 0' in place of -a"
-	same "$(counts -C 0 -e "$pmu/PROBE/" true)" 1000
+	same "$(perf_counts -C 0 -e "$pmu/PROBE/" true)" 1000
 	same "$(cat "$devices/$pmu/events/PROBE.MISS.per-pkg")" 1
 	[ ! -e "$devices/$pmu/events/RETIRED_UOPS.per-pkg" ]
 }
 
 perf_counts_a_node_once() {
 	combined=$(pmuctl encode PROBE:MISS:HIT_CLEAN | cut -d' ' -f2)
-	same "$(counts -a -e "$pmu/PROBE/,$combined,$pmu/RETIRED_UOPS/" true)" "1000 1000 2000"
+	same "$(perf_counts -a -e "$pmu/PROBE/,$combined,$pmu/RETIRED_UOPS/" true | xargs)" "1000 1000 2000"
 }
 
 # QEMU cannot put two nodes in a package, so give each core an L3 of its own.
@@ -136,7 +132,7 @@ two_nodes() {
 }
 
 fails_cleanly() {
-	same "$(counts -e "$(every_alias)" true | sed 's/<not supported> *//g')" ""
+	same "$(perf_counts -e "$(every_alias)" true | sort -u)" "<not supported>"
 	same "$(grep -c 'not supported' "$tmp/stat")" "$(aliases | wc -l)"
 	exits 0 pmuctl status
 	has "$out" "$1"
@@ -144,7 +140,7 @@ fails_cleanly() {
 
 # No TSC is slower than 100 MHz.
 tsc_counts() {
-	[ "$(counts -a -e "$(pmuctl encode tsc | cut -d' ' -f2)" usleep 100000)" -gt 10000000 ]
+	[ "$(perf_counts -a -e "$(pmuctl encode tsc | cut -d' ' -f2)" usleep 100000)" -gt 10000000 ]
 }
 
 has_only_tsc() {

@@ -1,15 +1,41 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# usage: docs_test.sh PAGE [RUNNER_ARGUMENT...]
+# usage: docs_test.sh PAGE|examples [RUNNER_ARGUMENT...]
 #
-# Run the commands in the page's console blocks: in a guest, or with no further
-# argument, here. Each must work, and print every line that the page shows.
+# Run the commands in the page's console blocks, or the examples of --help and of
+# the manual page: in a guest, or with no further argument, here. Each must work,
+# and print every line that the page shows.
 set -euo pipefail
 
-# Prints a test script with a case for each command.
+examples() {
+	local pmuctl=${BUILD:-build}/pmuctl command
+
+	echo '```console'
+	for command in $("$pmuctl" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\).*/\1/p') ""; do
+		"$pmuctl" ${command:+"$command"} --help | sed -n '/^Examples:/,/^$/s/^  /$ /p'
+	done
+	sed -n '/^\.EX/,/^\.EE/{/^\./d; s/\\//g; s/^/$ /p}' docs/pmuctl.1
+	echo '```'
+}
+
+# What the commands take for granted: a program to measure, events, a process
 # shellcheck disable=SC2016
-write_script() {
+stand_ins() {
+	cat <<-'END'
+		cd "$tmp" && PATH=$tmp:$PATH
+		printf '#!/bin/sh\n"$@"\n' | tee sudo make >solver
+		printf '#!/bin/sh\nusleep 100000\n' >sleep
+		chmod +x sudo make solver sleep
+		echo PM_CYC PM_LD_MISS_L1 >events.txt
+		mkfifo idle
+		echo 1233 >/proc/sys/kernel/ns_last_pid
+		cat idle &
+	END
+}
+
+# shellcheck disable=SC2016
+helpers() {
 	cat selftests/lib/tap.sh - <<-'END'
 		# Spacing and counts vary.
 		plain() {
@@ -21,11 +47,16 @@ write_script() {
 			sh -c "$1" >"$tmp/output" 2>&1 || status=$?
 			cat "$tmp/output"
 			[ $status = 0 ] || grep -Eq '^conflict|<not supported>' "$tmp/output"
+			has "$2" '<not supported>' >/dev/null || lacks "$(cat "$tmp/output")" '<not supported>'
 			plain <"$tmp/output" >"$tmp/plain"
 			lacks "$(echo "$2" | plain | grep -vxFf "$tmp/plain")" .
 		}
 	END
-	awk '
+}
+
+# cases PAGE: a case for each command
+cases() {
+	if [[ $1 == examples ]]; then examples; else cat "$1"; fi | awk '
 		function quoted(text) {
 			gsub(/\047/, "\047\\\\\047\047", text)
 			return "\047" text "\047"
@@ -37,11 +68,11 @@ write_script() {
 		/^```/ { flush(); inside = /console/; next }
 		inside && /^\$ / { flush(); command = substr($0, 3); next }
 		inside && $0 != "..." { shown = shown $0 "\n" }
-		END { print "[ $tap_count -gt 0 ] && finish" }' "$1"
+		END { print "[ $tap_count -gt 0 ] && finish" }'
 }
 
 if (($# == 1)); then
-	write_script "$1" | sh
+	sh -c "$(helpers && cases "$1")"
 else
-	write_script "$1" | selftests/vm/run "${@:2}" sh
+	{ helpers && stand_ins && cases "$1"; } | selftests/vm/run "${@:2}" sh
 fi

@@ -196,13 +196,6 @@ size_limit() {
 	refuses '4097 events is above the limit of 4096' -f "$tmp/long" PM_FLOP
 }
 
-help_examples_run() {
-	echo PM_CYC PM_L2_LD >"$tmp/events.txt"
-	pmuctl plan --help | sed -n "s|events.txt|$tmp/&|; /^  pmuctl plan/p" >"$tmp/examples"
-	[ -s "$tmp/examples" ]
-	sh -e "$tmp/examples"
-}
-
 check "POWER8's CPI events take 19 groups" known_list power8 power8-cpi.txt 19
 check "POWER9's take 20" known_list power9 power9-cpi.txt 20
 check "POWER10's take 16" known_list power10 power10-cpi.txt 16
@@ -267,5 +260,4 @@ check "--reserve without a number" refuses "not '-1'" --reserve -1 PM_CYC
 check "--reserve of all counters" refuses 'power8 has 6' --reserve 99999999999999999999 PM_CYC
 check "--raw without --perf" refuses 'goes with --perf' --raw PM_CYC
 check "the limit on a list" size_limit
-check "the examples of --help run" help_examples_run
 finish

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh disable=SC2154
 #
-# Reading the reports of pmuctl stat. Source this after tap.sh.
+# Reading the reports of pmuctl stat and perf stat. Source this after tap.sh.
 
 # For sh -c: keeps one thread busy for $0 seconds, so that all groups get turns.
 # shellcheck disable=SC2016,SC2034
@@ -10,6 +10,12 @@ busy='trap "exit 0" ALRM; (sleep "$0"; kill -ALRM $$) & while :; do :; done'
 # count ARGUMENT...: leaves the CSV in $tmp/csv
 count() {
 	pmuctl stat -x, -o "$tmp/csv" "$@"
+}
+
+# perf_counts ARGUMENT...: prints a count on each line, and leaves all in $tmp/stat
+perf_counts() {
+	perf stat -x';' -o "$tmp/stat" "$@" >/dev/null
+	grep -v -e '^#' -e '^$' "$tmp/stat" | cut -d';' -f1
 }
 
 # field NAME FIELD: that field of each row of $tmp/csv whose name matches

@@ -71,8 +71,7 @@ static void print_as_json(const struct plan *plan)
 	struct libscols_table *all[] = { summary_table(plan), groups, misfits };
 
 	for (size_t g = 0; g < plan->n_groups; g++)
-		cell_give(table_add(groups, NULL), 0,
-			  labels(&plan->groups[g], "\n"));
+		cell_give(table_add(groups, NULL), 0, labels(&plan->groups[g], "\n"));
 	for (size_t i = 0; i < plan->n_misfits; i++) {
 		const struct misfit *misfit = &plan->misfits[i];
 		const char *outcome = misfit->is_set ? "split" : "left out";

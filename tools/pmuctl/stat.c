@@ -262,7 +262,7 @@ const struct command stat_command = {
 		"Examples:\n"
 		"  pmuctl stat PM_CYC PM_FLOP PM_1PLUS_PPC_CMPL -- ./solver\n"
 		"  pmuctl stat @cpi -p 1234 -- sleep 10\n"
-		"  pmuctl stat -a -I 1000 -x, -o counts.csv -f events.txt\n",
+		"  pmuctl stat -a -I 1000 -x, -o counts.csv -f events.txt -- sleep 60\n",
 	.short_options = "aC:e:f:I:o:p:x:",
 	.long_options = long_options,
 	.option = option,

@@ -52,8 +52,7 @@ static char *try_order(const struct judgement *refusal, struct advice *advice)
 
 static char *try_partner(const struct judgement *refusal, struct advice *advice)
 {
-	const struct spec *follower =
-		refusal->group.spec[__builtin_ctz(refusal->verdict.members)];
+	const struct spec *follower = refusal->group.spec[__builtin_ctz(refusal->verdict.members)];
 	struct trial trial = copy_group(refusal);
 	char label[SPELLING_MAX];
 

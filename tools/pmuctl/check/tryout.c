@@ -65,10 +65,12 @@ bool try_in_kernel(struct judgement *result)
 
 	ran = n == group->n && (!n || runs(fds[0]));
 	if (n < group->n)
-		snprintf(result->kernel, sizeof(result->kernel), "refused %s", spec_label(group->spec[n], label));
+		snprintf(result->kernel, sizeof(result->kernel), "refused %s",
+			 spec_label(group->spec[n], label));
 	else
 		snprintf(result->kernel, sizeof(result->kernel), "opened the group, %s",
-			 ran ? "and it ran" : "but it never ran: something else holds its counters");
+			 ran ? "and it ran" :
+			       "but it never ran: something else holds its counters");
 	while (n--)
 		close(fds[n]);
 	return ran;
