@@ -32,7 +32,8 @@ write_initramfs() {
 	local root=$tmp/$1
 
 	mkdir -p "$root/job"
-	cp "$here"/guest/job* "$here/../lib/tap.sh" "$tmp"/deb/{pmuctl,xpmu-dkms}_*.deb "$root/job"
+	cp "$here"/guest/job* "$here/../lib/tap.sh" "$top/docs/install.md" \
+		"$tmp"/deb/{pmuctl,xpmu-dkms}_*.deb "$root/job"
 	echo "$1 $(<"$debian/old/release") $(<"$debian/new/release")" >"$root/job/boot"
 	install -D "$("$vm/path" busybox ppc64le)/busybox" "$root/bin/busybox"
 	ln -s busybox "$root/bin/sh"
@@ -42,16 +43,14 @@ write_initramfs() {
 
 # boot NAME KERNEL: as a subtest.
 boot() {
-	local board=pseries,x-vof=on,cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken status=0
+	local status=0
 
 	write_initramfs "$@"
 	read_disk "/boot/vmlinux-$(<"$debian/$2/release")" >"$tmp/kernel"
-	timeout --foreground 3600 "$qemu/loader" --library-path "$(<"$qemu/library-path")" \
-		"$qemu/usr/bin/qemu-system-ppc64" -L "$qemu/usr/share/qemu" \
-		-nodefaults -display none -no-reboot -accel tcg -M "$board,cap-ccf-assist=off" \
+	timeout --foreground 3600 "${qemu[@]}" \
 		-cpu power8 -m 2G -drive "file=$tmp/disk,format=raw,if=virtio,cache=unsafe" \
 		-kernel "$tmp/kernel" -initrd "$tmp/initramfs" -serial "file:$tmp/console" \
-		-append "console=hvc0 systemd.show_status=0 $(rows arguments | cut -f1 | xargs)" \
+		-append "console=hvc0 systemd.show_status=0 $(kernel_arguments)" \
 		</dev/null || status=$?
 
 	read_disk /job/results | sed 's/^/  /' | tee "$tmp/results"
@@ -67,7 +66,8 @@ boot() {
 
 "$vm/setup" debhelper dh-dkms e2fsprogs
 debian=$("$vm/path" debian)
-qemu=$("$vm/path" qemu)
+use_arch ppc64le
+use_qemu
 tmp=$(mktemp -d --tmpdir xpmu-debian.XXXXXX)
 trap 'rm -rf "$tmp"' EXIT
 logged "$tmp/log" "building the packages for ppc64el" cross_build_packages

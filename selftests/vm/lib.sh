@@ -39,6 +39,27 @@ use_arch() {
 	cross=(ARCH="$kernel_arch" CROSS_COMPILE="$triplet-")
 }
 
+# use_qemu: set $qemu to the command for a bare machine of that architecture.
+use_qemu() {
+	local home
+
+	home=$("$vm/path" qemu)
+	qemu=(
+		"$home/loader" --library-path "$(<"$home/library-path")"
+		"$home/usr/bin/qemu-system-$emulator"
+		-L "$home/usr/share/qemu" -L "$home/usr/share/seabios"
+		-nodefaults -no-user-config -display none -no-reboot -accel tcg
+	)
+	# x-vof skips the firmware; QEMU cannot emulate the other features.
+	[[ $emulator != ppc64 ]] ||
+		qemu+=(-M "pseries,x-vof=on,cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,cap-ccf-assist=off")
+}
+
+# What every guest's kernel gets
+kernel_arguments() {
+	rows arguments | cut -f1 | xargs
+}
+
 # archive DIR: print it as a part of an initramfs.
 archive() (
 	cd "$1" && find . | cpio --quiet -o -H newc -R 0:0

@@ -88,3 +88,34 @@ keep_disk_drivers() {
 	rm -r "$modules/kernel"
 	depmod -b "$root" "$release"
 }
+
+# uefi holds an x86-64 machine with Secure Boot:
+#   firmware, variables	the latter with Microsoft's keys
+#   esp/		Debian's signed shim, GRUB and Linux 6.1. It lacks "initramfs"
+#   root.cpio		busybox, mokutil, and the driver that it needs
+make_uefi() {
+	local from=$scratch/packages root=$scratch/root boot=esp/EFI/BOOT release
+
+	release=$(cat "$(item kernel x86_64 6.1)/release")
+	use_archive bookworm amd64
+	unpack_with_dependencies "$from" mokutil
+	unpack "$from" ovmf shim-signed {shim-helpers,grub-efi}-amd64-signed "linux-image-$release"
+
+	cp "$from/usr/share/OVMF/OVMF_CODE_4M.secboot.fd" firmware
+	cp "$from/usr/share/OVMF/OVMF_VARS_4M.ms.fd" variables
+	install -D "$from/usr/lib/shim/shimx64.efi.signed" "$boot/BOOTX64.EFI"
+	cp "$from/usr/lib/shim/mmx64.efi.signed" "$boot/mmx64.efi"
+	cp "$from/usr/lib/grub/x86_64-efi-signed/grubx64.efi.signed" "$boot/grubx64.efi"
+	cp "$from/boot/vmlinuz-$release" esp/linux
+	mkdir esp/EFI/debian
+	printf '%s\n' "linux /linux console=ttyS0 $(kernel_arguments)" 'initrd /initramfs' boot \
+		>esp/EFI/debian/grub.cfg
+
+	install -Dt "$root/bin" "$(item busybox x86_64)/busybox" "$from/usr/bin/mokutil"
+	ln -s busybox "$root/bin/sh"
+	mkdir "$root/lib"
+	ln -s lib "$root/lib64"
+	copy_libraries "$root/bin/mokutil" "$from" "$root/lib"
+	find "$from" -name efivarfs.ko -exec cp -t "$root" {} +
+	archive "$root" >root.cpio
+}
