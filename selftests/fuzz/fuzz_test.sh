@@ -12,9 +12,10 @@ runs=$1
 build=${BUILD:-build}/fuzz
 sanitize=(-O1 -g '-fsanitize=address,undefined' -fno-sanitize-recover=all)
 
+# Tracing comparisons of numbers would take most of the time, and the input is text.
 build_fuzzer() {
-	make -s BUILD="$build" CC=clang CFLAGS="${sanitize[*]} -fsanitize=fuzzer-no-link" \
-		"$build/libpmuctl.a"
+	make -s BUILD="$build" CC=clang "$build/libpmuctl.a" \
+		CFLAGS="${sanitize[*]} -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"
 	clang "${sanitize[@]}" -fsanitize=fuzzer -D_GNU_SOURCE -Iinclude -Itools/pmuctl \
 		-Wl,--wrap=exit -o "$build/fuzz" selftests/fuzz/fuzz.c "$build/libpmuctl.a" \
 		-lsmartcols -lm

@@ -51,6 +51,8 @@ static size_t distance(const char *typed, const char *name, size_t limit)
 {
 	size_t length = strlen(typed), row[MAX_NAME + 1];
 
+	if (strlen(name) + limit < length || length + limit < strlen(name))
+		return limit + 1;
 	for (size_t i = 0; i <= length; i++)
 		row[i] = i;
 	for (; *name; name++) {
