@@ -3,17 +3,19 @@
 #
 # Check the guest runner's contract, from the host.
 # shellcheck disable=SC2016,SC2317
-set -uo pipefail
 
 vm=$(dirname "$(realpath "$0")")
-tmp=$(mktemp -d)
-trap 'rm -rf "$tmp"' EXIT
+# shellcheck source=../lib/tap.sh
+. "$vm/../lib/tap.sh"
 cd "$tmp" || exit
 
 # ends STATUS ARGUMENT...: run, into the files out and err, and expect STATUS.
 ends() {
-	"$vm/run" "${@:2}" >out 2>err
-	(($? == $1))
+	local status=0
+
+	"$vm/run" "${@:2}" >out 2>err || status=$?
+	tail -n 20 err | cat -v
+	same "$status" "$1"
 }
 
 test_output_and_status_are_the_commands() {
@@ -100,16 +102,8 @@ test_bad_usage_names_its_cause() {
 		ends 125 power8 two words && grep -q usage err
 }
 
-count=0 status=0
 for test in $(compgen -A function test_); do
 	name=${test#test_}
-	if "$test" </dev/null >&2; then
-		echo "ok $((++count)) ${name//_/ }"
-	else
-		echo "not ok $((++count)) ${name//_/ }"
-		tail -n 20 err | cat -v | sed 's/^/# /'
-		status=1
-	fi
+	check "${name//_/ }" "$test"
 done
-echo "1..$count"
-exit "$status"
+finish
