@@ -50,6 +50,16 @@ install_again() {
 	same "$(modinfo -k "$old" -F edition xpmu)" second
 }
 
+broken_upgrade_changes_nothing() {
+	cp -r "$tmp/clone" "$tmp/broken"
+	cd "$tmp/broken"
+	echo '#error broken' >>module/main.c
+	exits 2 make install KDIR="/lib/modules/$old/build"
+	has "$out" 'the installed one stays'
+	same "$(modinfo -k "$old" -F edition xpmu)" second
+	has "$(dkms status)" ': installed$'
+}
+
 upgrade_on_two_kernels() {
 	local new
 
@@ -115,6 +125,7 @@ check "the tarball holds the tracked files, and makes itself again" tarball_is_w
 check "the tarball installs, with a PREFIX" install_from_tarball
 check "a clone installs" install_from_clone
 check "installing again rebuilds the module" install_again
+check "an upgrade that does not build leaves the old module" broken_upgrade_changes_nothing
 check "an upgrade reaches every kernel" upgrade_on_two_kernels
 check "uninstalling unloads the module where the kernel allows it" uninstall_unloads
 check "the Debian packages are lintian-clean" debs_are_clean
