@@ -2,7 +2,7 @@
 # For RHEL and SLES alike: it uses no macro of either's own.
 
 Name:           xpmu
-Version:        1.0.0
+Version:        1.0.1
 Release:        1%{?dist}
 Summary:        Named, checked perf events for IBM POWER and classic x86
 License:        GPL-2.0-only
@@ -71,5 +71,5 @@ done
 %{_datadir}/bash-completion
 
 %changelog
-* Sat Jan 02 2027 Xpmu maintainers <maintainers@users.noreply.xpmu.example> - 1.0.0-1
-- First release.
+* Sat Jan 02 2027 Xpmu maintainers <maintainers@users.noreply.xpmu.example> - 1.0.1-1
+- See CHANGELOG.md.
