@@ -9,6 +9,7 @@
 #include <kselftest_harness.h>
 
 #include "machine.h"
+#include "obstacle.h"
 
 #define LOOPS 1000000
 #define NOBODY 65534
@@ -22,6 +23,7 @@ enum {
 
 FIXTURE(count)
 {
+	const char *obstacle;
 	struct machine machine;
 	int fd[N_EVENTS];
 };
@@ -91,14 +93,14 @@ FIXTURE_SETUP(count)
 	struct perf_event_attr least = make_attr(PERF_TYPE_SOFTWARE, 0);
 
 	if (!find_machine(&self->machine) || !code_of(&self->machine, "PM_CYC"))
-		SKIP(return, "no POWER PMU of ours counts here");
+		CANNOT_RUN("no POWER PMU of ours counts here");
 	if (geteuid() && !variant->user_only)
-		SKIP(return, "needs root");
+		CANNOT_RUN("needs root");
 	if (variant->unprivileged && !geteuid())
 		ASSERT_EQ(setuid(NOBODY), 0);
 	least.exclude_kernel = 1;
 	if (open_attr(least, 0, -1, -1) < 0 && errno == EACCES)
-		SKIP(return, "perf_event_paranoid lets this user count nothing");
+		CANNOT_RUN("perf_event_paranoid lets this user count nothing");
 }
 
 FIXTURE_TEARDOWN(count)
@@ -116,6 +118,7 @@ TEST_F(count, equals_native)
 	};
 	u64 counts[N_EVENTS];
 
+	SKIP_AT_OBSTACLE();
 	attr[OURS].disabled = 1;
 	attr[OURS].config2 = XPMU_CONFIG2_RELAXED;
 	for (int i = 0; i < N_EVENTS; i++) {
@@ -138,9 +141,11 @@ TEST_F(count, cycles_pass)
 {
 	struct perf_event_attr attr = make_attr(self->machine.type,
 						code_of(&self->machine, "PM_CYC"));
-	int fd = open_as(variant, attr, -1);
 	u64 count = 0;
+	int fd;
 
+	SKIP_AT_OBSTACLE();
+	fd = open_as(variant, attr, -1);
 	ASSERT_GE(fd, 0);
 	work(variant->inherited);
 	ASSERT_EQ(read(fd, &count, sizeof(count)), sizeof(count));

@@ -45,6 +45,12 @@ unknown_cpu() {
 	gone
 }
 
+tests_skip() {
+	exits 0 run_tests.sh
+	same "$(echo "$out" | grep -c '^ok .* # SKIP')" 4
+	lacks "$out" 'Expected|not ok'
+}
+
 load_without_aliases() {
 	modprobe xpmu aliases=0 browse=POWER5P,,power5p
 	same "$(cat "$parameters"/aliases)" N
@@ -127,6 +133,7 @@ check "so is aliases=banana" refused aliases=banana "banana. invalid for paramet
 
 if [ "$pmu" = none ]; then
 	check "an unknown CPU gets one message and no PMU" unknown_cpu
+	check "the tests for POWER skip here, and do nothing else" tests_skip
 	finish
 fi
 

@@ -4,6 +4,7 @@
 #include <kselftest_harness.h>
 
 #include "machine.h"
+#include "obstacle.h"
 
 static const struct census {
 	const char *pmu;
@@ -17,6 +18,7 @@ static const struct census {
 
 FIXTURE(names)
 {
+	const char *obstacle;
 	struct machine machine;
 	const struct census *census;
 };
@@ -30,9 +32,9 @@ FIXTURE_SETUP(names)
 			self->census = &censuses[i];
 	}
 	if (!self->census)
-		SKIP(return, "no POWER PMU of ours counts here");
+		CANNOT_RUN("no POWER PMU of ours counts here");
 	if (geteuid())
-		SKIP(return, "needs root");
+		CANNOT_RUN("needs root");
 }
 
 FIXTURE_TEARDOWN(names)
@@ -59,6 +61,7 @@ TEST_F_TIMEOUT(names, published_if_and_only_if_they_open, 300)
 	struct census seen = {};
 	const struct xpmu_event *event;
 
+	SKIP_AT_OBSTACLE();
 	/* Keeps the task's context alive, which makes the rest quick. */
 	ASSERT_GE(open_code(PERF_TYPE_HARDWARE, 0, -1), 0);
 	xpmu_for_each_event(event, &machine->pmu) {

@@ -24,6 +24,7 @@
 #include "draw.h"
 #include "examples.h"
 #include "machine.h"
+#include "obstacle.h"
 
 enum outcome {
 	BOTH_ACCEPT,
@@ -53,6 +54,7 @@ static const char *const outcome_names[N_OUTCOMES] = {
 
 FIXTURE(rules)
 {
+	const char *obstacle;
 	struct machine machine;
 	int refusals, log; /* the tracepoint's counter and /dev/kmsg, or -1 */
 	bool old_driver;
@@ -98,9 +100,9 @@ FIXTURE_SETUP(rules)
 	struct utsname kernel;
 
 	if (!find_machine(&self->machine) || !self->machine.pmu.table->alternatives)
-		SKIP(return, "no POWER PMU of ours counts here");
+		CANNOT_RUN("no POWER PMU of ours counts here");
 	if (geteuid())
-		SKIP(return, "needs root");
+		CANNOT_RUN("needs root");
 	uname(&kernel);
 	self->old_driver = strverscmp(kernel.release, "6.1") < 0;
 
@@ -383,6 +385,7 @@ static void expect_outcomes(struct __test_metadata *_metadata, FIXTURE_DATA(rule
 
 TEST_F(rules, examples)
 {
+	SKIP_AT_OBSTACLE();
 	for (size_t i = 0; i < ARRAY_SIZE(examples); i++) {
 		struct xpmu_member group[XPMU_MAX_GROUP];
 
@@ -397,6 +400,7 @@ TEST_F_TIMEOUT(rules, random_groups, 7200)
 	u64 wanted = setting("XPMU_GROUPS", 20000), seed = setting("XPMU_SEED", 0) + variant->seed;
 	u64 groups = 0, draws = 0;
 
+	SKIP_AT_OBSTACLE();
 	for (; groups < wanted; draws++) {
 		struct xpmu_member group[MAX_DRAWN];
 		unsigned int n = draw_group(&seed, self->machine.pmu.table, group);
