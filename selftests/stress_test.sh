@@ -56,7 +56,7 @@ offer() {
 	# Older kernels wait for RCU when a hardware event joins a software one.
 	echo 1 >/sys/kernel/rcu_expedited
 	for user in root nobody; do
-		su "$user" -c "taskset 1 stress_fuzz $table $type $(($2 / 2)) $(($3 + $(id -u $user)))"
+		su "$user" -c "taskset 1 stress_fuzz $table $type $(($2 / 2)) $(($3 + $(id -u "$user")))"
 	done
 }
 
