@@ -64,7 +64,7 @@ boot() {
 	echo "ok $boots the $1 boot"
 }
 
-"$vm/setup" debhelper dh-dkms e2fsprogs
+"$vm/setup" build-essential debhelper dh-dkms e2fsprogs
 debian=$("$vm/path" debian)
 use_arch ppc64le
 use_qemu

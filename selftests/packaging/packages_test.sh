@@ -4,7 +4,7 @@
 #
 # The tarball, a clone, the Debian packages and the RPMs, on the host's own
 # architecture. The cases run in order.
-[[ ${XPMU_SANDBOX-} ]] || "$(dirname "$0")/../vm/setup" debhelper dh-dkms git lintian rpm || exit
+[[ ${XPMU_SANDBOX-} ]] || "$(dirname "$0")/../vm/setup" build-essential debhelper dh-dkms git lintian rpm || exit
 . "$(dirname "$0")/sandbox.sh"
 
 tarball=build/xpmu-$version.tar.gz
