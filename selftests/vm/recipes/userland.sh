@@ -54,7 +54,7 @@ build_perf() {
 
 	source=$(item source "$version")
 	# Leave out whatever the host happens to have, but not for the guest.
-	nice make -C "$source/tools/perf" O="$scratch" "${cross[@]}" WERROR=0 PYTHON=python3 \
+	nice make -C "$source/tools/perf" O="$scratch" "${cross[@]}" WERROR=0 \
 		NO_{LIBELF,LIBLLVM,LIBPERL,LIBPFM4,LIBPYTHON,LIBTRACEEVENT}=1 \
 		NO_{DEMANGLE,RUST,SHELLCHECK,SLANG}=1 \
 		LDFLAGS=-static EXTRA_CFLAGS='-O1 -g0' "$scratch/perf"
