@@ -75,6 +75,16 @@ attaches_to_a_process_that_forks() {
 	holds "$(total <counts) > 0 && $(total <counts) < 1e12"
 }
 
+# Now and then it forks between two opens, and the kernel would swap our events away.
+attaches_every_time() {
+	taskset 1 sh -c 'while [ ! -e plenty ]; do /bin/true; done' &
+	trap 'touch plenty' EXIT
+	renice -n -20 -p $!
+	for _ in $(seq 30); do
+		exits 0 count -p $! '{PM_INST_CMPL,PM_CYC}' "$RIVALS" -- true
+	done
+}
+
 counts_cpus() {
 	count -C 1 PM_INST_CMPL -- taskset 2 stat_load 4 0
 	holds "$(field PM_INST_CMPL value) > 3.8 * $work"
@@ -212,6 +222,7 @@ check "multiplexes, and scales by the share" multiplexes_and_scales
 check "-p counts old and new threads" counts_threads_old_and_new
 check "-p -I ends with the process; asleep is not counted" ends_with_the_processes
 check "-p attaches to a process that forks" attaches_to_a_process_that_forks
+check "it does so 30 times in a row" attaches_every_time
 check "-a and -C count CPUs" counts_cpus
 check "--exact runs once per group" runs_once_per_group
 check "--exact stops at a run that fails" stops_at_a_run_that_fails

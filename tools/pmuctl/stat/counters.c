@@ -113,16 +113,26 @@ static const struct spec *try_group(struct counter *members, size_t n,
 static void open_group(struct counter *members, size_t n, const struct targets *targets, size_t t)
 {
 	bool running = targets->kind == TARGET_THREADS;
-	const struct spec *failed;
-	int attempts = ATTEMPTS;
+	const struct spec *failed = try_group(members, n, targets, t);
 
-	/* A thread that forks may hand its half-built group over to the child. */
-	do {
+	/* Only a new leader is sure to be told that its thread has ended. */
+	if (failed && running)
 		failed = try_group(members, n, targets, t);
-	} while (failed && running && errno == EINVAL && --attempts);
-
 	if (failed && !(running && errno == ESRCH))
 		fail_open(failed, targets, targets->ids.id[t]);
+}
+
+/*
+ * If a child inherits all of a thread's events, the kernel may swap theirs at a
+ * context switch, and a half-built group can then take no further member. One
+ * event that is not inherited prevents that. Returns its descriptor, or -1.
+ */
+static int hold_events(const struct spec *spec, pid_t thread)
+{
+	struct perf_event_attr attr = spec_attr(spec, pmu_type(spec));
+
+	attr.disabled = 1;
+	return perf_event_open(&attr, thread, -1, -1);
 }
 
 void counters_open(struct counters *counters, size_t group, const struct targets *targets)
@@ -138,10 +148,16 @@ void counters_open(struct counters *counters, size_t group, const struct targets
 	counters_resize(counters, targets->ids.n);
 
 	for (size_t t = 0; t < targets->ids.n; t++) {
+		int hold = -1;
+
+		if (targets->kind == TARGET_THREADS)
+			hold = hold_events(counters->counter[first].spec, targets->ids.id[t]);
 		for (size_t i = first; i < end; i += n) {
 			n = group_size(counters, i);
 			open_group(&counters->counter[i], n, targets, t);
 		}
+		if (hold >= 0)
+			close(hold);
 	}
 }
 
