@@ -12,7 +12,6 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 
 #include "load.h"
 #include "machine.h"
@@ -149,23 +148,15 @@ struct progress {
 
 static struct progress *shared;
 
-static u64 microseconds(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000ULL + now.tv_nsec / 1000;
-}
-
 /* Together the workers fill about one CPU, however slow the kernel is. */
 static void work(unsigned int worker)
 {
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	for (unsigned int round = 0; !shared->stop; round++) {
-		u64 start = microseconds(), rest;
+		u64 start = nanoseconds(), rest;
 
 		shared->achieved[worker] += workers[worker].round(round);
-		rest = (microseconds() - start) * ARRAY_SIZE(workers);
+		rest = (nanoseconds() - start) / 1000 * ARRAY_SIZE(workers);
 		usleep(rest < 300000 ? rest : 300000);
 	}
 	exit(0);

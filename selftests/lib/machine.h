@@ -5,6 +5,7 @@
 
 #include <linux/perf_event.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 #include <xpmu/solver.h>
 
@@ -23,6 +24,14 @@ const char *read_pmu_file(const struct machine *machine, const char *directory, 
 
 /* A number from the environment */
 u64 setting(const char *name, u64 otherwise);
+
+static inline u64 nanoseconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
 
 static inline struct perf_event_attr make_attr(u32 type, u64 config)
 {

@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <time.h>
 
 #include "draw.h"
 #include "machine.h"
@@ -22,14 +21,6 @@ struct codes {
 
 static struct machine machine;
 static const char *where;
-
-static u64 instructions(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000ULL + now.tv_nsec;
-}
 
 static u64 read_count(int fd)
 {
@@ -56,14 +47,14 @@ static int open_code(u32 type, u64 code, int leader)
 
 static u64 open_and_close(u32 type, const struct codes *codes)
 {
-	u64 start = instructions();
+	u64 start = nanoseconds();
 	int fd[XPMU_MAX_GROUP];
 
 	for (unsigned int i = 0; i < codes->n; i++)
 		fd[i] = open_code(type, codes->code[i], i ? fd[0] : -1);
 	for (unsigned int i = codes->n; i--;)
 		close(fd[i]);
-	return instructions() - start;
+	return nanoseconds() - start;
 }
 
 static u64 read_running(u32 type, const struct codes *codes)
@@ -72,9 +63,9 @@ static u64 read_running(u32 type, const struct codes *codes)
 	u64 start, end;
 
 	ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
-	start = instructions();
+	start = nanoseconds();
 	read_count(fd);
-	end = instructions();
+	end = nanoseconds();
 	close(fd);
 	return end - start;
 }
