@@ -26,12 +26,12 @@ static int output_width(void)
 	return width;
 }
 
-bool output_is_terminal(void)
+static bool output_is_terminal(void)
 {
 	return output_width() != INT_MAX;
 }
 
-bool output_has_colour(void)
+static bool output_has_colour(void)
 {
 	return output_is_terminal() && !*(getenv("NO_COLOR") ?: "") &&
 	       strcmp(getenv("TERM") ?: "", "dumb") != 0;

@@ -43,7 +43,4 @@ void print_item(const char *colour, const char *label, int indent, const char *t
 #define COLOUR_BAD "\033[31m"
 #define COLOUR_NAME "\033[1m"
 
-bool output_is_terminal(void);
-bool output_has_colour(void);
-
 #endif
