@@ -46,7 +46,11 @@ helpers() {
 			status=0
 			sh -c "$1" >"$tmp/output" 2>&1 || status=$?
 			cat "$tmp/output"
-			[ $status = 0 ] || grep -Eq '^conflict|<not supported>' "$tmp/output"
+			case $1 in
+			*'pmuctl check '*) excuse='^conflict' ;;
+			*) excuse='<not supported>' ;;
+			esac
+			[ $status = 0 ] || grep -q "$excuse" "$tmp/output"
 			has "$2" '<not supported>' >/dev/null || lacks "$(cat "$tmp/output")" '<not supported>'
 			plain <"$tmp/output" >"$tmp/plain"
 			lacks "$(echo "$2" | plain | grep -vxFf "$tmp/plain")" .
