@@ -185,16 +185,22 @@ static inline bool driver_agrees(const struct xpmu_pmu *pmu, struct perf_event *
  */
 static inline bool driver_will_do(const struct xpmu_pmu *pmu, struct perf_event *event)
 {
+	const struct xpmu_table *table = pmu->table;
+	struct perf_event *leader = event->group_leader;
 	struct xpmu_member member __uninitialized;
 
 	if (trace_xpmu_refuse_enabled())
 		return false;
-	if (!pmu->table->driver_places_well)
-		return pmu->table->driver_agrees && driver_agrees(pmu, event);
+	if (!table->driver_places_well)
+		return table->driver_agrees && driver_agrees(pmu, event);
+	/* Our own driver has all of the rules. */
+	if (IS_ENABLED(CONFIG_X86_32) && table->driverless)
+		return true;
 
 	member.code = event->attr.config;
-	return !pmu->table->flaw(pmu, &member) &&
-	       (event->group_leader == event || driver_sees_all(event->group_leader));
+	if (leader != event && (member.code & table->second_way || !driver_sees_all(leader)))
+		return false;
+	return !table->flaw(pmu, &member);
 }
 
 int xpmu_event_init(struct perf_event *event)

@@ -50,15 +50,17 @@ static inline const struct xpmu_rule *xpmu_host_admit(const struct xpmu_device *
 {
 	const struct xpmu_table *table = xpmu->rules.table;
 
-	if (!IS_ENABLED(CONFIG_X86))
+	if (IS_ENABLED(CONFIG_PPC_PERF_CTRS) && table->reaches_unchecked)
+		xpmu_power5_admit(event);
+	if (!IS_ENABLED(CONFIG_X86) || !table->umask)
 		return NULL;
 	if (event->attr.config & table->umask)
 		xpmu_aliases_apply_default_mask(table, &event->attr);
 	else
 		event->attr.config |= event->attr.config1 & table->umask;
-	if (table->per_node)
-		return xpmu_northbridge_admit(xpmu, event);
-	return table->probe ? xpmu_p4_admit(xpmu, event) : NULL;
+	if (table->native_code)
+		return xpmu_p4_admit(xpmu, event);
+	return table->per_node ? xpmu_northbridge_admit(xpmu, event) : NULL;
 }
 
 /* A pinned group takes no turns, and as an exclusive one would stop all others for good. */
@@ -78,40 +80,17 @@ static inline void xpmu_make_exclusive(struct perf_event *event)
 	raw_spin_unlock_irq(&leader->ctx->lock);
 }
 
-/* Flags can only turn a yes into a no, so most events are spared working them out. */
-static inline bool xpmu_needs_exclusive_group(const struct xpmu_table *table,
-					      const struct perf_event *event, u64 code)
-{
-	return table->needs_exclusive_group(code, 0) &&
-	       table->needs_exclusive_group(code, xpmu_attr_flags(&event->attr, false) &
-							  ~xpmu_ignored_flags());
-}
-
-/* Lone events stay as they are, or cycles and instructions could only take turns. */
-static inline void xpmu_keep_group_apart(const struct xpmu_table *table, struct perf_event *event)
-{
-	struct perf_event *leader = event->group_leader;
-
-	if (leader == event || leader->attr.exclusive)
-		return;
-	if (xpmu_needs_exclusive_group(table, event, event->attr.config) ||
-	    xpmu_needs_exclusive_group(table, leader, xpmu_native_code(leader)))
-		xpmu_make_exclusive(event);
-}
-
 /* Adapts an accepted event to the native driver. */
 static inline void xpmu_host_hand_over(const struct xpmu_device *xpmu, struct perf_event *event)
 {
 	const struct xpmu_table *table = xpmu->rules.table;
 
-	if (IS_ENABLED(CONFIG_X86)) {
-		if (table->native_code)
-			xpmu_p4_hand_over(xpmu, event);
-	} else if (table->native_code) {
+	if (!IS_ENABLED(CONFIG_PPC_PERF_CTRS))
+		return;
+	if (table->native_code)
 		event->attr.config = table->native_code(event->attr.config, 0, false);
-	} else if (table->needs_exclusive_group) {
-		xpmu_keep_group_apart(table, event);
-	}
+	else if (table->reaches_unchecked)
+		xpmu_power5_hand_over(&xpmu->rules, event);
 }
 
 #endif

@@ -101,6 +101,10 @@ void xpmu_aliases_apply_default_mask(const struct xpmu_table *table, struct perf
 /* dump.c */
 char *xpmu_dump(const struct xpmu_pmu *pmu, size_t *size);
 
+/* powerpc/power5.c */
+void xpmu_power5_admit(struct perf_event *event);
+void xpmu_power5_hand_over(const struct xpmu_pmu *pmu, struct perf_event *event);
+
 /* x86/northbridge.c */
 extern const struct attribute_group xpmu_northbridge_group;
 const struct xpmu_rule *xpmu_northbridge_admit(const struct xpmu_device *xpmu,
@@ -108,8 +112,6 @@ const struct xpmu_rule *xpmu_northbridge_admit(const struct xpmu_device *xpmu,
 
 /* x86/pentium4.c */
 int xpmu_p4_probe(const struct xpmu_table *table, struct xpmu_driver *driver);
-const struct xpmu_rule *xpmu_p4_admit(const struct xpmu_device *xpmu,
-				      const struct perf_event *event);
-void xpmu_p4_hand_over(const struct xpmu_device *xpmu, struct perf_event *event);
+const struct xpmu_rule *xpmu_p4_admit(const struct xpmu_device *xpmu, struct perf_event *event);
 
 #endif

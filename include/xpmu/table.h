@@ -137,6 +137,7 @@ struct xpmu_table {
 	bool (*driver_agrees)(const struct xpmu_pmu *pmu, struct xpmu_opening *opening);
 	/* In its place: the driver agrees on any group, and flaw() looks only at the code. */
 	bool driver_places_well;
+	u32 second_way; /* but with these bits it has a place for an event that the solver lacks */
 	/*
 	 * Optional: whether the first counts what the second tags, so that they
 	 * must run at the same time.
@@ -144,8 +145,8 @@ struct xpmu_table {
 	bool (*counts_tags_of)(u64 counting, u64 tagging);
 	/* The driver would put groups that should take turns on one counter. */
 	bool exclusive_groups;
-	/* Optional: it does so only with some events. Takes enum xpmu_member_flags. */
-	bool (*needs_exclusive_group)(u64 code, u16 flags);
+	/* Optional: whether the driver may pick an unchecked counter. Takes xpmu_member_flags. */
+	bool (*reaches_unchecked)(u64 code, u16 flags);
 	/*
 	 * Optional: the code to open the native driver with, given enum
 	 * xpmu_member_flags and whether cores run two threads

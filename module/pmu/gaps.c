@@ -8,16 +8,9 @@
 
 #include "tables.h"
 
-/* A number has bits in the lowest byte of a code or in the highest. */
-static u8 key_of(const struct xpmu_table *table, u64 code)
-{
-	code &= table->number;
-	return code | code >> 56;
-}
-
 static inline const struct xpmu_gap *find_gap(const struct xpmu_pmu *pmu, u64 code)
 {
-	unsigned int first = pmu->first_gap[key_of(pmu->table, code)];
+	unsigned int first = pmu->first_gap[xpmu_gap_key(code & pmu->table->number)];
 
 	for (unsigned int i = first - 1; first && i < pmu->n_gaps; i++) {
 		const struct xpmu_gap *gap = &pmu->gaps[i];
@@ -57,7 +50,7 @@ void xpmu_index_gaps(struct xpmu_pmu *pmu)
 	memset(pmu->first_gap, 0, sizeof(pmu->first_gap));
 	for (unsigned int i = 0; table->model_rules && i < table->n_events; i++) {
 		struct xpmu_gap gap = { &table->events[i] };
-		u8 *first = &pmu->first_gap[key_of(table, gap.event->code)];
+		u8 *first = &pmu->first_gap[xpmu_gap_key(gap.event->code & table->number)];
 		u32 models = xpmu_models_of(table, gap.event);
 
 		if (!models || models & BIT(pmu->model) || find_gap(pmu, gap.event->code))
@@ -70,11 +63,9 @@ void xpmu_index_gaps(struct xpmu_pmu *pmu)
 	}
 }
 
-/* Names the first model that has the member's code, if this one does not. */
-const struct xpmu_rule *xpmu_model_flaw(const struct xpmu_pmu *pmu,
-					const struct xpmu_member *member)
+const struct xpmu_rule *xpmu_gap_flaw(const struct xpmu_pmu *pmu, u64 code)
 {
-	const struct xpmu_gap *gap = find_gap(pmu, member->code);
+	const struct xpmu_gap *gap = find_gap(pmu, code);
 	const struct xpmu_table *table = pmu->table;
 
 	if (!gap)

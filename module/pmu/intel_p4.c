@@ -114,7 +114,7 @@ static const struct binding {
 /* clang-format on */
 
 #define CYCLES CODE(NUMBER_GLOBAL_POWER_EVENTS, 0x1)
-#define IS_EVENT(code, name) (FIELD_GET(CODE_INDEX, code) == (NUMBER_##name & 0xff))
+#define IS_EVENT(code, name) ((u32)FIELD_GET(CODE_INDEX, code) == (NUMBER_##name & 0xff))
 
 static const struct xpmu_field fields[] = {
 	{ "escr", GENMASK_ULL(62, 32), .in_alias = true, XPMU_TEXT("the event select register") },
@@ -197,18 +197,19 @@ static const struct xpmu_rule *flaw(const struct xpmu_pmu *pmu, const struct xpm
 {
 	const struct binding *binding = binding_of(member->code);
 	u64 code = member->code;
+	u32 cccr = code;
 
 	if (!binding)
 		return &unknown_index;
 	if (!binding->accepted || FIELD_GET(CODE_MASK, code) & ~binding->accepted)
 		return &refused_mask;
-	if (code & CODE_PEBS || FIELD_GET(CODE_METRIC, code) > LAST_METRIC)
+	if (cccr & CODE_PEBS || (u32)FIELD_GET(CODE_METRIC, cccr) > LAST_METRIC)
 		return &refused_metric;
 	if (!(code & (CODE_MASK | CODE_TAG_ENABLE)))
 		return &xpmu_rule_needs_mask;
-	if (IS_EVENT(code, REPLAY_EVENT) && !(code & CODE_METRIC))
+	if (IS_EVENT(code, REPLAY_EVENT) && !(cccr & CODE_METRIC))
 		return &no_cause;
-	if (code & CODE_FILTER && !(code & CODE_COMPARE))
+	if (cccr & CODE_FILTER && !(cccr & CODE_COMPARE))
 		return &no_comparison;
 	return xpmu_model_flaw(pmu, member);
 }
@@ -249,15 +250,6 @@ static u64 native_code(u64 code, u16 flags, bool threaded)
 	return same ? code | CODE_ALIASABLE : code & ~CODE_ALIASABLE;
 }
 
-/* With its second way to count cycles, the driver would take more than the solver does. */
-static bool driver_agrees(const struct xpmu_pmu *pmu, struct xpmu_opening *opening)
-{
-	struct xpmu_member last;
-
-	last.code = opening->code[opening->n - 1];
-	return (opening->n == 1 || !IS_EVENT(last.code, GLOBAL_POWER_EVENTS)) && !flaw(pmu, &last);
-}
-
 static const struct xpmu_rule *thread_flaw(u64 code, enum xpmu_threads threads)
 {
 	if (code & CODE_METRIC)
@@ -288,7 +280,8 @@ const struct xpmu_table xpmu_intel_p4 = {
 	.counter_name = "slot",
 	.flaw = flaw,
 	.needs = needs,
-	.driver_agrees = driver_agrees,
+	.driver_places_well = true,
+	.second_way = CODE_ALIASABLE,
 	.counts_tags_of = counts_tags_of,
 	.exclusive_groups = true,
 	.native_code = native_code,

@@ -264,11 +264,16 @@ static bool can_reach_pmc6(u32 code)
 	return code == CYCLES || code == RUN_CYCLES || code == PMC6_CODE;
 }
 
-/* If events of two groups meet on PMC5 or PMC6, all events read 0. */
-static bool needs_exclusive_group(u64 code, u16 flags)
+/* Only a task's cycles and instructions are the same as those that PMC5 and PMC6 count. */
+static bool reaches_unchecked(u64 code, u16 flags)
 {
-	return !(flags & (XPMU_EXCLUSIONS | XPMU_SAMPLING)) &&
-	       (can_reach_pmc5(code) || can_reach_pmc6(code));
+	u32 low = code;
+
+	if (flags & (XPMU_EXCLUSIONS | XPMU_SAMPLING))
+		return false;
+	if (flags & XPMU_PER_TASK)
+		return can_reach_pmc5(low) || can_reach_pmc6(low);
+	return low == PMC5_CODE || low == PMC6_CODE || low == RUN_CYCLES;
 }
 
 /* The driver knows nothing of IBM's groups, and lets two events share PMC5 or PMC6. */
@@ -314,7 +319,7 @@ const struct xpmu_table xpmu_power5p = {
 	.alternatives = alternatives,
 	.driver_agrees = driver_agrees,
 	.exclusive_groups = true,
-	.needs_exclusive_group = needs_exclusive_group,
+	.reaches_unchecked = reaches_unchecked,
 	XPMU_ARRAY(selectors, selectors),
 	.pooled = SEL_ALL_TTMS,
 	XPMU_ARRAY(presets, presets),

@@ -26,7 +26,21 @@ void xpmu_index_equals(struct xpmu_pmu *pmu);
 
 /* gaps.c */
 void xpmu_index_gaps(struct xpmu_pmu *pmu);
-const struct xpmu_rule *xpmu_model_flaw(const struct xpmu_pmu *pmu,
-					const struct xpmu_member *member);
+const struct xpmu_rule *xpmu_gap_flaw(const struct xpmu_pmu *pmu, u64 code);
+
+/* An event's number has bits in the lowest byte of a code or in the highest. */
+static inline u8 xpmu_gap_key(u64 number)
+{
+	return number | number >> 56;
+}
+
+/* Names the first model that has the member's code, if this one does not. */
+static inline const struct xpmu_rule *xpmu_model_flaw(const struct xpmu_pmu *pmu,
+						      const struct xpmu_member *member)
+{
+	if (!pmu->first_gap[xpmu_gap_key(member->code & pmu->table->number)])
+		return NULL;
+	return xpmu_gap_flaw(pmu, member->code);
+}
 
 #endif

@@ -6,6 +6,7 @@
 
 #include <linux/cpumask.h>
 #include <linux/sched.h>
+#include <linux/sched/smt.h>
 #include <linux/topology.h>
 #include <linux/workqueue.h>
 #include <asm/perf_event_p4.h>
@@ -81,17 +82,6 @@ int xpmu_p4_probe(const struct xpmu_table *table, struct xpmu_driver *driver)
 	return work_on_cpu(probe.cpu, run_probe, &probe);
 }
 
-static bool is_threaded(void)
-{
-	unsigned int cpu;
-
-	for_each_online_cpu(cpu) {
-		if (cpumask_first(topology_sibling_cpumask(cpu)) != cpu)
-			return true;
-	}
-	return false;
-}
-
 static enum xpmu_threads threads_of(int cpu)
 {
 	if (cpu < 0 || !cpu_online(cpu))
@@ -107,13 +97,10 @@ static bool is_tagged_by(const struct xpmu_table *table, u64 code, const struct 
 	       table->counts_tags_of(code, xpmu_native_code(other));
 }
 
-static bool lacks_tagger(const struct xpmu_table *table, const struct perf_event *event)
+static noinline bool lacks_tagger(const struct xpmu_table *table, const struct perf_event *event)
 {
 	struct perf_event *leader = event->group_leader, *sibling;
-	unsigned int index = p4_config_unpack_event(event->attr.config);
 
-	if (index != P4_EVENT_FRONT_END_EVENT && index != P4_EVENT_EXECUTION_EVENT)
-		return false;
 	if (leader == event)
 		return true;
 	for_each_sibling_event(sibling, leader) {
@@ -123,35 +110,35 @@ static bool lacks_tagger(const struct xpmu_table *table, const struct perf_event
 	return !is_tagged_by(table, event->attr.config, leader);
 }
 
-const struct xpmu_rule *xpmu_p4_admit(const struct xpmu_device *xpmu,
-				      const struct perf_event *event)
-{
-	const struct xpmu_table *table = xpmu->rules.table;
-	const struct xpmu_rule *rule = table->thread_flaw(event->attr.config,
-							  threads_of(event->cpu));
-
-	if (rule && is_threaded())
-		return rule;
-	/* Exclusive groups never run together, so a tagger in another would tag nothing. */
-	return xpmu->exclusive_groups && lacks_tagger(table, event) ? &no_tagger : NULL;
-}
-
 static noinline u64 native_code(const struct xpmu_table *table, const struct perf_event *event)
 {
 	u16 flags = xpmu_attr_flags(&event->attr, event->attach_state & PERF_ATTACH_TASK);
-	bool threaded = !(flags & XPMU_PER_TASK) && is_threaded();
 
-	return table->native_code(event->attr.config, flags, threaded);
+	return table->native_code(event->attr.config, flags, sched_smt_active());
 }
 
-void xpmu_p4_hand_over(const struct xpmu_device *xpmu, struct perf_event *event)
+/* Returns why the driver would miscount the event, or else adapts it to the driver. */
+const struct xpmu_rule *xpmu_p4_admit(const struct xpmu_device *xpmu, struct perf_event *event)
 {
-	u64 code = event->attr.config;
+	const struct xpmu_table *table = xpmu->rules.table;
+	unsigned int index = p4_config_unpack_event(event->attr.config);
 
-	/* No other code would change. */
-	if (p4_config_unpack_event(code) == P4_EVENT_GLOBAL_POWER_EVENTS ||
-	    code & P4_CONFIG_ALIASABLE)
-		event->attr.config = native_code(xpmu->rules.table, event);
-	if (xpmu->exclusive_groups)
+	if (sched_smt_active()) {
+		const struct xpmu_rule *rule = table->thread_flaw(event->attr.config,
+								  threads_of(event->cpu));
+
+		if (rule)
+			return rule;
+	}
+	if (xpmu->exclusive_groups) {
+		/* Exclusive groups never run together, so a tagger in another would tag nothing. */
+		if ((index == P4_EVENT_FRONT_END_EVENT || index == P4_EVENT_EXECUTION_EVENT) &&
+		    lacks_tagger(table, event))
+			return &no_tagger;
 		xpmu_make_exclusive(event);
+	}
+	/* No other code would change. */
+	if (index == P4_EVENT_GLOBAL_POWER_EVENTS || event->attr.config & P4_CONFIG_ALIASABLE)
+		event->attr.config = native_code(table, event);
+	return NULL;
 }

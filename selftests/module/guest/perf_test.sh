@@ -135,6 +135,29 @@ groups_with_cycles_take_turns() {
 	same "$(sed -n '1p; 3p; 5p' "$tmp/counts" | grep -c '^[1-9]')" 3
 }
 
+# all_count OPTION NAME...: each in a group of its own
+all_count() {
+	option=$1
+	shift
+	events=$(printf 'power5p/%s/,' "$@")
+	perf_counts "$option" -e "${events%,}" sh -c "$busy" 0.5 >"$tmp/counts"
+	cat "$tmp/stat"
+	same "$(grep -c '^[1-9]' "$tmp/counts")" $#
+}
+
+lone_events_never_meet() {
+	for target in --scale --all-cpus; do
+		all_count $target PM_RUN_INST_CMPL PM_RUN_INST_CMPL
+		all_count $target PM_RUN_CYC PM_RUN_CYC
+		all_count $target PM_IOPS_CMPL PM_GRP_CMPL PM_FPU_FIN PM_FLUSH PM_CYC PM_RUN_CYC PM_RUN_CYC
+	done
+}
+
+cycles_count_beside_instructions() {
+	all_count --scale PM_RUN_CYC PM_RUN_INST_CMPL
+	same "$(grep -c ';100.00;' "$tmp/stat")" 2
+}
+
 # Side by side, the first would count prefetches too.
 demand_events_take_turns_with_others() {
 	perf_counts -e power8/PM_DATA_FROM_L2/,power8/PM_DATA_ALL_FROM_DMEM/ sh -c "$busy" 0.5
@@ -186,6 +209,10 @@ fi
 if [ "$pmu" = power5p ]; then
 	check "all of IBM's groups open" every_ibm_group_opens
 	check "groups with cycles take turns" groups_with_cycles_take_turns
+	check "lone events never meet on PMC5 or PMC6" lone_events_never_meet
+	check "yet cycles count beside instructions" cycles_count_beside_instructions
+	check "a group led by cycles gets all six counters" group_counts PM_RUN_CYC PM_RUN_INST_CMPL \
+		PM_IOPS_CMPL PM_LSU_FLUSH_UST PM_FLUSH_IMBAL PM_DC_INV_L2
 	check "other pairs need relaxed" only_relaxed_opens_other_pairs
 	check "the tracepoint gives the reason" kernel_gives_the_reason PM_RUN_CYC PM_FPU0_FDIV PM_GRP_CMPL
 else

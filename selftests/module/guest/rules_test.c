@@ -338,9 +338,12 @@ static enum outcome add_member(FIXTURE_DATA(rules) * self, struct open_group *gr
 	self->last_rule = verdict.rule;
 
 	if (verdict.rule) {
+		/* The module goes first, since a sibling lifts its fence round a POWER5+ leader. */
+		bool refuses = module_refuses(self, group, attr);
+
 		outcome = ask_driver(self, group, attr, verdict.rule);
 		if (!xpmu_join_any(pmu, group->member, group->n + 1, &verdict))
-			return module_refuses(self, group, attr) ? outcome : DISAGREEMENT;
+			return refuses ? outcome : DISAGREEMENT;
 		if (outcome == DISAGREEMENT)
 			return outcome;
 		outcome = EQUAL_CODE;
