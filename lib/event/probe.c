@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What only an open can tell of the kernel. */
 
+#include <sys/utsname.h>
 #include <unistd.h>
 #include <xpmu/probe.h>
 
@@ -65,21 +66,34 @@ static bool full_group_runs(const struct xpmu_table *table)
 	return runs;
 }
 
-/* The setting is the same for detectors that need no counter: POWER's own, and the buddy. */
+static bool file_has(const char *text, const char *path, const char *suffix)
+{
+	char *contents;
+	bool found = !xpmu_sys_read(&contents, "%s%s", path, suffix) && strstr(contents, text);
+
+	free(contents);
+	return found;
+}
+
+/* POWER's own detector has a timer, and the buddy detector has the CPUs watch each other. */
+static bool detector_needs_no_counter(void)
+{
+	struct utsname system;
+
+	return file_has("WDG:", "/proc/interrupts", "") ||
+	       (!uname(&system) &&
+		file_has("\nCONFIG_HARDLOCKUP_DETECTOR_BUDDY=y", "/boot/config-", system.release));
+}
+
+/* The setting is the same for every detector, and a missing counter may be another user's. */
 bool xpmu_host_has_watchdog(void)
 {
 	const struct xpmu_table *table;
-	char *interrupts;
-	bool own_timer;
 	int model;
 
 	if (!xpmu_sys_number(0, "/proc/sys/kernel/nmi_watchdog"))
 		return false;
 	table = xpmu_host_table(&model);
-	if (!table || !table->counters || xpmu_host_driver_trouble(table) || full_group_runs(table))
-		return false;
-	/* That may have been another user. POWER's own detector lists its timer here. */
-	own_timer = !xpmu_sys_read(&interrupts, "/proc/interrupts") && strstr(interrupts, "WDG:");
-	free(interrupts);
-	return !own_timer;
+	return table && table->counters && !xpmu_host_driver_trouble(table) &&
+	       !full_group_runs(table) && !detector_needs_no_counter();
 }

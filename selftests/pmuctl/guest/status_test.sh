@@ -126,6 +126,11 @@ watchdog_without_a_counter() {
 	mount --bind "$tmp/interrupts" /proc/interrupts
 	trap 'umount /proc/sys/kernel/nmi_watchdog /proc/interrupts' EXIT
 	lacks "$(pmuctl)" watchdog
+	beside_another_user="perf stat -a -o /dev/null -e r100f2,r200f2,r300f2,r400f2,r500fa:u pmuctl"
+	has "$($beside_another_user)" watchdog
+	mkdir -p /boot
+	printf '#\nCONFIG_HARDLOCKUP_DETECTOR_BUDDY=y\n' >"/boot/config-$(uname -r)"
+	lacks "$($beside_another_user)" watchdog
 }
 
 watchdog() {
