@@ -35,7 +35,7 @@ inputs_of_kernel() {
 wanted_config() {
 	local name
 
-	for name in common "${kernel_arch/@(i386|x86_64)/x86}" "$arch" "$2" "$2-$1"; do
+	for name in common "${kernel_arch/@(i386|x86_64)/x86}" "$arch" "$arch-$1" "$2" "$2-$1"; do
 		[[ ! -e $vm/config/$name.config ]] || cat "$vm/config/$name.config"
 	done
 }
