@@ -560,6 +560,10 @@ int xpmu_counters_notes(struct xpmu_counters *counters, char **list);
  * online. Call xpmu_counters_follow() as soon as this descriptor is readable, or else the
  * values that lack such a CPU are XPMU_PARTIAL. It is -1 if there is nothing to follow.
  * That call returns a number above 0 if it has opened counters.
+ *
+ * With tasks, it notes their CPU time, which shows if Linux has stopped counting one for
+ * being setuid. An ended task can no longer be asked, so call it a few times a second,
+ * or for a command just before reaping it.
  */
 int xpmu_counters_fd(const struct xpmu_counters *counters);
 int xpmu_counters_follow(struct xpmu_counters *counters, struct xpmu_error *error);

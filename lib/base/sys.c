@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "sys.h"
@@ -85,6 +86,14 @@ bool xpmu_sys_has(const char *path, ...)
 	fd = open_path(path, args);
 	va_end(args);
 	return fd >= 0 && !close(fd);
+}
+
+u64 xpmu_sys_nanoseconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
 }
 
 int xpmu_sys_open_event(struct perf_event_attr *attr, pid_t pid, int cpu, int leader,

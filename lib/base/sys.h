@@ -18,6 +18,9 @@ long xpmu_sys_number(long otherwise, const char *path, ...) printf_like(2);
 /* Whether this user may read it */
 bool xpmu_sys_has(const char *path, ...) printf_like(1);
 
+/* Of the monotonic clock */
+u64 xpmu_sys_nanoseconds(void);
+
 /* Returns a descriptor that closes on exec, or -errno. @flags are PERF_FLAG_*. */
 int xpmu_sys_open_event(struct perf_event_attr *attr, pid_t pid, int cpu, int leader,
 			unsigned long flags);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 
 #include <math.h>
-#include <time.h>
 
 #include "base/sys.h"
 #include "counters.h"
@@ -11,15 +10,15 @@
 	(XPMU_COUNT_INHERIT | XPMU_COUNT_RELAXED | XPMU_COUNT_EXACT | XPMU_COUNT_DELAYED | \
 	 XPMU_COUNT_FOLLOWED)
 
+/* How long a task may well run without a tick */
+#define SHORT_TASK_SECONDS 0.005
+
 static const char hidden[] =
 	"Linux stops counting a program that is setuid, has capabilities or is unreadable";
 
 static double now(void)
 {
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (double)time.tv_sec + (double)time.tv_nsec / NS_PER_SECOND;
+	return (double)xpmu_sys_nanoseconds() / NS_PER_SECOND;
 }
 
 /* It takes a while to go through many targets. This is when the average one was reached. */
@@ -99,7 +98,7 @@ static int add_targets(struct xpmu_counters *counters, const struct xpmu_count_o
 		return xpmu_cpus_open(&counters->cpus, error);
 	case XPMU_TARGET_THREADS:
 	case XPMU_TARGET_PROCESSES:
-		result = xpmu_tasks_attach(targets, options, error);
+		result = xpmu_tasks_attach(targets, &counters->audit, options, error);
 		counters->missed_tasks = result > 0;
 		return result < 0 ? result : 0;
 	default:
@@ -168,6 +167,7 @@ void xpmu_counters_close(struct xpmu_counters *counters)
 	xpmu_batch_close(&xpmu_lone_batch, &counters->witness);
 	xpmu_targets_clear(&counters->targets);
 	xpmu_cpus_free(&counters->cpus);
+	xpmu_audit_clear(&counters->audit);
 	xpmu_rows_free(&counters->rows);
 	xpmu_schedule_free(&counters->schedule);
 	free(counters->sums);
@@ -212,8 +212,12 @@ static int open_command(struct xpmu_counters *counters, int command, struct xpmu
 {
 	struct xpmu_target_state *target = counters->targets.target;
 	const struct xpmu_place alone = { .pid = command, .cpu = -1, .until_exec = true };
+	unsigned int scope = target->place.inherit ? XPMU_AUDIT_THREADS | XPMU_AUDIT_CHILDREN : 0;
 	int result = xpmu_targets_check_files(&counters->targets, 1, error);
 
+	xpmu_audit_clear(&counters->audit);
+	if (!result && xpmu_audit_add(&counters->audit, command, scope | XPMU_AUDIT_NEW))
+		result = xpmu_fail_memory(error);
 	target->place.pid = command;
 	counters->command_seconds = 0;
 	if (target->place.until_exec)
@@ -266,14 +270,29 @@ int xpmu_counters_start(struct xpmu_counters *counters, struct xpmu_error *error
 	result = xpmu_targets_switch(targets, true, error);
 	counters->settled = now();
 	counters->since = midway(counters->since, counters->settled);
+	if (!result && xpmu_audit_resume(&counters->audit))
+		return xpmu_fail_memory(error);
 	return result;
+}
+
+/* So that the counters have seen all that the audit does, it looks first and resumes last. */
+static int look_at_tasks(struct xpmu_counters *counters, struct xpmu_error *error)
+{
+	const struct xpmu_audit *audit = &counters->audit;
+
+	/* A short first period proves nothing, so short commands are spared the cost. */
+	if (!audit->n || !counters->targets.running ||
+	    (!counters->runs.n && now() - counters->since < CLOCK_SLACK_SECONDS))
+		return 0;
+	return xpmu_audit_look(&counters->audit) ? xpmu_fail_memory(error) : 0;
 }
 
 int xpmu_counters_stop(struct xpmu_counters *counters, struct xpmu_error *error)
 {
+	int result = look_at_tasks(counters, error);
 	double before = now();
-	int result = xpmu_targets_switch(&counters->targets, false, error);
 
+	result = xpmu_targets_switch(&counters->targets, false, error) ?: result;
 	if (counters->since)
 		counters->elapsed += midway(before, now()) - counters->since;
 	counters->since = 0;
@@ -306,13 +325,24 @@ static bool is_hidden(struct xpmu_counters *counters)
 	       witness_saw_nothing(counters);
 }
 
+static void audit_period(struct xpmu_counters *counters, double counted_seconds)
+{
+	double share = xpmu_audit_judge(&counters->audit, counted_seconds);
+
+	if (share < 1) {
+		xpmu_counters_mark(counters, hidden);
+		counters->coverage = fmin(counters->coverage, share);
+	}
+}
+
 int xpmu_counters_read(struct xpmu_counters *counters, struct xpmu_error *error)
 {
 	struct xpmu_targets *targets = &counters->targets;
+	int result = look_at_tasks(counters, error);
 	double time = now(), seconds = counters->elapsed, before;
 	double at_least = targets->running ? time - counters->settled : 0;
-	int result = xpmu_targets_read(targets, error);
 
+	result = xpmu_targets_read(targets, error) ?: result;
 	counters->settled = now();
 	if (counters->since) {
 		seconds += midway(time, counters->settled) - counters->since;
@@ -327,6 +357,8 @@ int xpmu_counters_read(struct xpmu_counters *counters, struct xpmu_error *error)
 
 	if (!result && is_on_cpus(counters))
 		result = xpmu_cpus_review(&counters->cpus, time, at_least, error);
+	if (counters->audit.n)
+		audit_period(counters, counters->runs.cpu_seconds - before);
 	if (is_hidden(counters))
 		limit_coverage(counters, seconds);
 	xpmu_counters_mark(counters, targets->gap);
@@ -337,27 +369,18 @@ int xpmu_counters_read(struct xpmu_counters *counters, struct xpmu_error *error)
 	return result;
 }
 
-/*
- * The end of each task is outside its counters. That is system time: under half of it, even
- * where a command does nothing but fork. But a task that no tick has hit is charged only user
- * time, so each wait, of which a task's end is one, is allowed a little too.
- */
-static double most_uncounted(double cpu_seconds, double system_seconds, long waits)
-{
-	double short_tasks = fmin(0.001 * (double)waits, 0.2 * cpu_seconds);
-
-	return 0.6 * system_seconds + short_tasks + 0.02 * cpu_seconds + CLOCK_SLACK_SECONDS;
-}
-
 void xpmu_counters_expect(struct xpmu_counters *counters, double cpu_seconds, double system_seconds,
 			  long waits)
 {
 	unsigned int flags = counters->options.flags & (XPMU_COUNT_INHERIT | XPMU_COUNT_DELAYED);
+	double missed = cpu_seconds - counters->command_seconds - counters->audit.found;
+	/* The end of a task is one of its waits. */
+	const struct xpmu_usage used = { cpu_seconds, system_seconds,
+					 fmin(SHORT_TASK_SECONDS * (double)waits, cpu_seconds) };
 
 	if (counters->options.target != XPMU_TARGET_COMMAND || flags != XPMU_COUNT_INHERIT)
 		return;
-	if (counters->witness >= 0 || cpu_seconds - counters->command_seconds >
-					      most_uncounted(cpu_seconds, system_seconds, waits))
+	if (counters->witness >= 0 || missed > xpmu_audit_allowance(&used))
 		limit_coverage(counters, cpu_seconds);
 }
 
@@ -386,5 +409,6 @@ int xpmu_counters_fd(const struct xpmu_counters *counters)
 
 int xpmu_counters_follow(struct xpmu_counters *counters, struct xpmu_error *error)
 {
-	return is_on_cpus(counters) ? xpmu_cpus_follow(&counters->cpus, error) : 0;
+	return is_on_cpus(counters) ? xpmu_cpus_follow(&counters->cpus, error) :
+				      look_at_tasks(counters, error);
 }

@@ -3,6 +3,7 @@
 #ifndef XPMU_COUNT_COUNTERS_H
 #define XPMU_COUNT_COUNTERS_H
 
+#include "audit.h"
 #include "cpus.h"
 #include "rows.h"
 #include "runs.h"
@@ -13,6 +14,7 @@ struct xpmu_counters {
 	struct xpmu_schedule schedule;
 	struct xpmu_targets targets;
 	struct xpmu_cpus cpus; /* if they are the targets */
+	struct xpmu_audit audit; /* if other tasks are */
 	bool missed_tasks;
 
 	/* Of a command: an event that reads 0 if it was never seen, and its CPU time so far */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 
+#include <dirent.h>
 #include <limits.h>
+#include <stdio.h>
 
 #include "ids.h"
 
@@ -42,6 +44,28 @@ int xpmu_ids_add(struct xpmu_ids *ids, int id)
 	memmove(&ids->id[at + 1], &ids->id[at], (ids->n++ - at) * sizeof(id));
 	ids->id[at] = id;
 	return 0;
+}
+
+int xpmu_ids_add_threads(struct xpmu_ids *threads, int process)
+{
+	const struct dirent *entry;
+	DIR *directory;
+	char path[32];
+	int result = 0;
+
+	snprintf(path, sizeof(path), "/proc/%d/task", process);
+	directory = opendir(path);
+	if (!directory)
+		return errno == ENOENT ? 0 : -errno;
+	while (!result && (entry = readdir(directory))) {
+		const char *name = entry->d_name;
+		u64 thread;
+
+		if (xpmu_take_number(&name, 10, &thread))
+			result = xpmu_ids_add(threads, (int)thread);
+	}
+	closedir(directory);
+	return result;
 }
 
 /* Returns 0, -ENOMEM or -EINVAL. */

@@ -16,6 +16,8 @@ size_t xpmu_ids_position(const struct xpmu_ids *ids, int id);
 bool xpmu_ids_have(const struct xpmu_ids *ids, int id);
 /* Returns 0 or -ENOMEM. */
 int xpmu_ids_add(struct xpmu_ids *ids, int id);
+/* Returns 0 or -errno. A process that has ended has none. */
+int xpmu_ids_add_threads(struct xpmu_ids *threads, int process);
 
 /* Each adds those of a list: "0,2-5", or "12,345". Spaces may stand for commas. */
 int xpmu_ids_add_cpus(struct xpmu_ids *cpus, const char *list, struct xpmu_error *error);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 
-#include <dirent.h>
 #include <stdio.h>
 
 #include "base/sys.h"
@@ -58,24 +57,12 @@ static int find_processes(struct xpmu_ids *processes, const struct xpmu_ids *tas
 
 static int add_threads(struct xpmu_ids *threads, int process, struct xpmu_error *error)
 {
-	const struct dirent *entry;
-	DIR *directory;
-	char path[32];
-	int result = 0;
+	int result = xpmu_ids_add_threads(threads, process);
 
-	snprintf(path, sizeof(path), "/proc/%d/task", process);
-	directory = opendir(path);
-	if (!directory)
-		return errno == ENOENT ? 0 : xpmu_fail(error, -errno, "cannot read %s: %m", path);
-	while (!result && (entry = readdir(directory))) {
-		const char *name = entry->d_name;
-		u64 thread;
-
-		if (xpmu_take_number(&name, 10, &thread))
-			result = xpmu_ids_add(threads, (int)thread);
-	}
-	closedir(directory);
-	return result ? xpmu_fail_memory(error) : 0;
+	if (result == -ENOMEM)
+		return xpmu_fail_memory(error);
+	errno = -result;
+	return result ? xpmu_fail(error, result, "cannot read /proc/%d/task: %m", process) : 0;
 }
 
 static int add_target(struct xpmu_targets *targets, const struct xpmu_count_options *options,
@@ -198,8 +185,22 @@ static int try_attaching(struct xpmu_targets *targets, const struct xpmu_count_o
 	return result < 0 ? xpmu_fail_memory(error) : result;
 }
 
-int xpmu_tasks_attach(struct xpmu_targets *targets, const struct xpmu_count_options *options,
-		      struct xpmu_error *error)
+static int audit_tasks(struct xpmu_audit *audit, const struct xpmu_count_options *options,
+		       const struct xpmu_ids *tasks)
+{
+	unsigned int scope = 0;
+	int result = 0;
+
+	if (options->flags & XPMU_COUNT_INHERIT)
+		scope = XPMU_AUDIT_CHILDREN |
+			(options->target == XPMU_TARGET_PROCESSES ? XPMU_AUDIT_THREADS : 0);
+	for (size_t i = 0; !result && i < tasks->n; i++)
+		result = xpmu_audit_add(audit, tasks->id[i], scope);
+	return result;
+}
+
+int xpmu_tasks_attach(struct xpmu_targets *targets, struct xpmu_audit *audit,
+		      const struct xpmu_count_options *options, struct xpmu_error *error)
 {
 	struct xpmu_ids tasks = {}, processes = {};
 	int result = xpmu_ids_add_tasks(&tasks, options->ids ?: "", error);
@@ -212,6 +213,8 @@ int xpmu_tasks_attach(struct xpmu_targets *targets, const struct xpmu_count_opti
 		if (result <= 0)
 			break;
 	}
+	if (result >= 0 && audit_tasks(audit, options, &tasks))
+		result = xpmu_fail_memory(error);
 	free(tasks.id);
 	free(processes.id);
 	return result;

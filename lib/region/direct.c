@@ -1,17 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 
 #include <math.h>
-#include <time.h>
 
 #include "direct.h"
-
-u64 xpmu_kernel_time(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
-}
 
 static void set_tick(struct xpmu_direct *direct, double nanoseconds)
 {

@@ -5,7 +5,7 @@
 
 #include <linux/perf_event.h>
 
-#include "base/base.h"
+#include "base/sys.h"
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define ACCESS_ONCE(x) (*(__volatile__ __typeof__(x) *)&(x))
@@ -22,7 +22,6 @@ struct xpmu_direct {
 bool xpmu_direct_init(struct xpmu_direct *direct);
 /* Learns from an event's page. Returns whether that event can be read. */
 bool xpmu_direct_learn(struct xpmu_direct *direct, const struct perf_event_mmap_page *page);
-u64 xpmu_kernel_time(void);
 
 #if defined(__x86_64__) || defined(__i386__)
 
@@ -99,7 +98,7 @@ static inline u64 xpmu_tick_time(const struct xpmu_direct *direct)
 
 static inline u64 xpmu_direct_time(const struct xpmu_direct *direct)
 {
-	return likely(direct->tick) ? xpmu_tick_time(direct) : xpmu_kernel_time();
+	return likely(direct->tick) ? xpmu_tick_time(direct) : xpmu_sys_nanoseconds();
 }
 
 #endif

@@ -266,12 +266,13 @@ static bool is_in_marker(const struct xpmu_recorder *recorder)
 
 static void close_recorders(const struct xpmu_recorder *own)
 {
-	u64 deadline = xpmu_kernel_time() + PATIENCE;
+	u64 deadline = xpmu_sys_nanoseconds() + PATIENCE;
 
 	for (struct xpmu_recorder *each = session.outcome.recorders; each; each = each->next) {
 		bool stuck;
 
-		while ((stuck = is_in_marker(each)) && each != own && xpmu_kernel_time() < deadline)
+		while ((stuck = is_in_marker(each)) && each != own &&
+		       xpmu_sys_nanoseconds() < deadline)
 			usleep(100);
 		if (!stuck)
 			close_recorder(each);

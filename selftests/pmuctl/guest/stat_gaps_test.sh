@@ -58,10 +58,10 @@ names_those_who_hold_a_counter() {
 	near "$(field r20002 value)" "$(perf_counts -e instructions stat_load 1 0)" 6
 }
 
-# is_hidden COMMAND: as nobody
+# is_hidden COMMAND MOST_PERCENT [OPTIONS]: as nobody
 is_hidden() {
 	rm -f csv
-	su nobody -c "pmuctl stat -x, -o csv instructions -- $1"
+	su nobody -c "pmuctl stat -x, -o csv ${3-} instructions -- $1"
 	same "$(field 'instructions:u' flags)" partial
 	has "$(field 'instructions:u' cause)" setuid
 	holds "$(field 'instructions:u' counted) < $2"
@@ -85,6 +85,55 @@ marks_each_interval_of_a_hidden_program() {
 	su nobody -c 'pmuctl stat -x, -o csv -I 20 instructions -- ./setuid 1 0'
 	holds "$(field instructions:u cause | wc -l) > 3"
 	same "$(field instructions:u cause | grep -vc setuid)" 0
+}
+
+marks_hidden_programs_of_a_part() {
+	is_hidden "sh -c 'sleep 0.1; ./setuid 2 0; stat_load 1 0; :'" 45 '-D 50'
+	cp "$(command -v model)" setuid_model
+	chmod 4755 setuid_model
+	is_hidden 'env ./setuid_model spin 0 100000000' 20 --no-inherit
+	rm -f csv
+	su nobody -c "pmuctl stat -x, -o csv -D 1000 instructions -- \
+		sh -c './setuid 1 0; sleep 1; stat_load 1 0; :'"
+	same "$(field instructions:u flags)" ""
+}
+
+marks_the_intervals_of_a_hidden_child() {
+	rm -f csv
+	su nobody -c "pmuctl stat -x, -o csv -I 100 instructions -- \
+		sh -c 'stat_load 2 0; ./setuid 3 0; stat_load 3 0; :'"
+	has "$(field instructions:u cause | sed 's/^$/-/; s/.*setuid.*/X/' | tr -d '\n')" \
+		'^-{3,5}X{5,8}-{5,}$'
+}
+
+# attach -p|-t BEFORE AFTER: counts a shell of nobody's, from between two commands to its end
+attach() {
+	rm -f csv gate
+	mkfifo -m 666 gate ready
+	su nobody -c "$2 : >ready; : <gate; $3" &
+	shell=$!
+	: <ready
+	rm ready
+	su nobody -c "pmuctl stat -x, -o csv $1 $shell instructions -- \
+		sh -c ': >gate; while [ -e /proc/$shell ]; do sleep 0.1; done'" &
+	wait
+}
+
+marks_hidden_programs_of_a_running_task() {
+	for option in -p -t; do
+		attach $option '' './setuid 2 0; stat_load 1 0; :'
+		has "$(field instructions:u cause)" setuid
+		holds "$(field instructions:u counted) < 60"
+	done
+	attach -p '' 'exec ./setuid 3 0'
+	has "$(field instructions:u cause)" setuid
+}
+
+marks_no_other_work_of_a_running_task() {
+	attach -p 'stat_load 3 0 &' 'stat_load 1 0; wait; sleep 0.3; stat_load 1 0; :'
+	same "$(field instructions:u state) $(field instructions:u flags)" "counted "
+	attach -p '' 'for i in $(seq 300); do /bin/true; done'
+	same "$(field instructions:u state) $(field instructions:u flags)" "counted "
 }
 
 marks_runs_that_differ() {
@@ -139,6 +188,10 @@ check "groups fit in what others leave" fits_beside_others
 check "what cannot fit says why" names_those_who_hold_a_counter
 check "a setuid or unreadable program is marked" marks_hidden_programs
 check "so is each of its intervals" marks_each_interval_of_a_hidden_program
+check "and each in which a child is one" marks_the_intervals_of_a_hidden_child
+check "also with -D and --no-inherit" marks_hidden_programs_of_a_part
+check "and with -p and -t" marks_hidden_programs_of_a_running_task
+check "but not earlier children, or many short ones" marks_no_other_work_of_a_running_task
 check "--exact marks runs that differ" marks_runs_that_differ
 check "--exact gives the time of one run" times_one_exact_run
 check "a crash is marked" marks_a_crash

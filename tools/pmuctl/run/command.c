@@ -145,6 +145,14 @@ static void reap(pid_t pid)
 	outcome->status = outcome->signal ? EXIT_SIGNALLED + outcome->signal : WEXITSTATUS(status);
 }
 
+bool command_has_ended(void)
+{
+	siginfo_t info = {};
+
+	return command.pid > 0 && !waitid(P_PID, command.pid, &info, WEXITED | WNOHANG | WNOWAIT) &&
+	       info.si_pid;
+}
+
 bool command_is_running(void)
 {
 	siginfo_t info;

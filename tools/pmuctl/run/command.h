@@ -25,6 +25,8 @@ void raise_file_limit(void);
 pid_t command_fork(char *const *words);
 void command_exec(void);
 
+/* Whether it has just ended, and can still be found in /proc */
+bool command_has_ended(void);
 /* Whether it has been forked, and has not ended. This is what notices the end. */
 bool command_is_running(void);
 /* Waits for the end. */

@@ -7,7 +7,7 @@
 #include "command.h"
 #include "watch.h"
 
-/* Before Linux 6.9 nothing tells of a thread's end, so we look. */
+/* Nothing tells of a setuid program's start, nor before Linux 6.9 of a thread's end. */
 #define LOOK_SECONDS 0.1
 
 /* A slow reader can keep us from the news for longer than this. */
@@ -75,6 +75,9 @@ void watch_init(struct watch *watch, struct xpmu_counters *counters,
 		.fds[TASK] = { -1, POLLIN },
 		.tasks = has_command || how->target == XPMU_TARGET_CPUS ? NULL : how->ids,
 		.are_threads = how->target == XPMU_TARGET_THREADS,
+		.counts_command = how->target == XPMU_TARGET_COMMAND,
+		.is_attached = how->target == XPMU_TARGET_THREADS ||
+			       how->target == XPMU_TARGET_PROCESSES,
 	};
 }
 
@@ -83,8 +86,8 @@ void watch_free(struct watch *watch)
 	close_task(watch);
 }
 
-/* Returns whether one has come online. */
-static bool follow_cpus(struct watch *watch)
+/* Returns whether a CPU has come online. */
+static bool follow(struct watch *watch)
 {
 	struct xpmu_error error;
 
@@ -94,7 +97,7 @@ static bool follow_cpus(struct watch *watch)
 bool watch_until(struct watch *watch, double deadline)
 {
 	if (watch->away_since && seconds_now() - watch->away_since > LATE_SECONDS)
-		watch->was_late |= follow_cpus(watch);
+		watch->was_late |= follow(watch);
 	watch->away_since = 0;
 	for (;;) {
 		double wake = deadline;
@@ -103,12 +106,13 @@ bool watch_until(struct watch *watch, double deadline)
 		if (!watch->has_command &&
 		    (signals_interrupted() || (watch->tasks && tasks_have_ended(watch))))
 			return true;
-		if (watch->tasks && watch->are_threads)
+		if (watch->is_attached)
 			wake = fmin(deadline, seconds_now() + LOOK_SECONDS);
 
 		woken = wait_for_any(watch->fds, ARRAY_SIZE(watch->fds), wake);
-		if (watch->fds[NEWS].revents)
-			follow_cpus(watch);
+		if (watch->fds[NEWS].revents || (watch->is_attached && wake < deadline) ||
+		    (watch->counts_command && watch->fds[SIGNALS].revents && command_has_ended()))
+			follow(watch);
 		if (watch->has_command && watch->fds[SIGNALS].revents && !command_is_running())
 			return true;
 		if (woken ? seconds_now() >= deadline : wake == deadline) {

@@ -9,6 +9,8 @@
 struct watch {
 	struct xpmu_counters *counters;
 	bool has_command;
+	bool counts_command;
+	bool is_attached; /* to tasks that were running */
 
 	struct pollfd fds[3]; /* the signals, the counters' news, and a task that is still there */
 	const char *tasks; /* the list, from that task on; or NULL */
