@@ -23,6 +23,15 @@ done
 # Here perf lists the same CPU's events, and without ours.
 printf '%s\n' "${commands[@]}" | run -n -k 6.12 power10 command_cost.sh
 
+# shellcheck disable=SC2016
+run -k 6.12 power10 '
+	row() { printf "pmuctl %s, on POWER10\\tinstructions\\t%s\\t%s\\t%s\\t%s\\n" "$@"; }
+	for command in "dump events" "check --kernel PM_CYC PM_FLUSH"; do
+		row "$command" "$(instructions.sh pmuctl $command)" - - -
+	done
+	row "record, with the perf that it runs" "$(instructions.sh pmuctl record -o /tmp/data PM_CYC -- true)" \
+		"perf record" "$(instructions.sh perf record -o /tmp/data -e r1e true)" -'
+
 for pmu in power5p power8 power9 power10 amd_fam10h; do
 	pmuctl list -P $pmu --json | jq -r '.events[] | select(.opens).name' | awk '
 		{ name[++n] = $1 }
