@@ -2,86 +2,99 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "audit.h"
 #include "base/sys.h"
 #include "targets.h"
 
-/* A look would have to ask each thread for its children. */
-#define MOST_PARENT_THREADS 16
-#define MOST_GENERATIONS 64
+/* Each look has to ask each thread for its children. */
+#define MOST_PARENT_THREADS 64
 /* A verdict covers about this much CPU time at most, since the allowance grows with it. */
 #define VERDICT_SECONDS 1
+/* Linux's PF_EXITING */
+#define TASK_IS_EXITING 0x4
+
+/* What /proc says of a task. The times are in ticks. */
+struct task_state {
+	u64 user, system, reaped_user, reaped_system, start;
+	unsigned int flags;
+	long n_threads;
+};
 
 struct xpmu_audited {
 	int task;
 	unsigned int scope;
-	struct xpmu_ids strangers; /* its children from before, which have no counters */
-	size_t n_strangers; /* of those, the ones that it has not reaped */
-	struct xpmu_usage last;
-	bool is_gone;
+	bool is_seen;
+	bool is_stranger; /* a child from before the counters */
+	struct task_state last;
 };
 
-/*
- * What one look has found. Whatever it overlooks makes the sum too small, and so can
- * never pass for time that the counters have missed.
- */
+/* What one look has found since the last, in ticks */
 struct sight {
-	struct xpmu_usage usage;
-	double error; /* by which the ticks may be rounded down */
-	size_t n_strangers;
+	struct xpmu_ids known;
+	u64 own, reaped, system, vanished;
+	bool saw_end;
+	bool is_first;
 };
 
-struct task_times {
-	u64 user, system, children_user, children_system; /* in ticks */
-	long n_threads;
-};
-
-/* The fields of "stat" from the 14th on. The second, a name, may hold any character. */
-static int read_times(int task, bool whole, struct task_times *times)
+static double ticks_per_second(void)
 {
-	int result, n;
+	return (double)sysconf(_SC_CLK_TCK);
+}
+
+/* The second field of "stat", a name, may hold any character. */
+static int read_state(const struct xpmu_audited *audited, struct task_state *state)
+{
+	int task = audited->task, result, n;
 	char *text;
 
-	result = whole ? xpmu_sys_read(&text, "/proc/%d/stat", task) :
+	result = audited->scope & XPMU_AUDIT_THREADS ?
+			 xpmu_sys_read(&text, "/proc/%d/stat", task) :
 			 xpmu_sys_read(&text, "/proc/%d/task/%d/stat", task, task);
 	if (result)
 		return result;
 	/* NOLINTNEXTLINE(cert-err34-c): the kernel wrote these numbers */
-	n = sscanf(strrchr(text, ')') ?: "",
-		   ") %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %llu %llu %llu %llu %*s %*s %ld",
-		   &times->user, &times->system, &times->children_user, &times->children_system,
-		   &times->n_threads);
+	n = sscanf(
+		strrchr(text, ')') ?: "",
+		") %*s %*s %*s %*s %*s %*s %u %*s %*s %*s %*s %llu %llu %llu %llu %*s %*s %ld %*s %llu",
+		&state->flags, &state->user, &state->system, &state->reaped_user,
+		&state->reaped_system, &state->n_threads, &state->start);
 	free(text);
-	return n == 5 ? 0 : -ESRCH;
+	return n != 7 || (audited->is_seen && state->start != audited->last.start) ? -ESRCH : 0;
 }
 
-static void add_times(struct sight *sight, const struct task_times *times, bool with_children)
+static int append(struct xpmu_audit *audit, int task, unsigned int scope)
 {
-	double tick = 1 / (double)sysconf(_SC_CLK_TCK);
-	double reaped = tick * (double)(times->children_user + times->children_system);
-
-	sight->usage.cpu += tick * (double)(times->user + times->system);
-	sight->usage.system += tick * (double)times->system;
-	sight->error += 4 * tick;
-	if (!with_children)
-		return;
-	sight->usage.cpu += reaped;
-	sight->usage.system += tick * (double)times->children_system;
-	sight->usage.ends += reaped;
+	if (!XPMU_RESERVE(audit->tasks, audit->capacity, audit->n))
+		return -ENOMEM;
+	audit->tasks[audit->n++] = (struct xpmu_audited){ task, scope };
+	return 0;
 }
 
-static int add_children(struct xpmu_ids *children, int process, long n_threads)
+int xpmu_audit_add(struct xpmu_audit *audit, int task, unsigned int scope)
+{
+	struct timespec now;
+
+	if (!(scope & XPMU_AUDIT_NEW) && !clock_gettime(CLOCK_BOOTTIME, &now))
+		audit->since = (u64)(ticks_per_second() *
+				     ((double)now.tv_sec + (double)now.tv_nsec / NS_PER_SECOND));
+	return append(audit, task, scope);
+}
+
+static int list_children(struct xpmu_ids *children, const struct xpmu_audited *parent)
 {
 	struct xpmu_ids threads = {};
-	int result = n_threads == 1 ? xpmu_ids_add(&threads, process) :
-				      xpmu_ids_add_threads(&threads, process);
+	int result = parent->scope & XPMU_AUDIT_THREADS && parent->last.n_threads > 1 ?
+			     xpmu_ids_add_threads(&threads, parent->task) :
+			     xpmu_ids_add(&threads, parent->task);
 
-	for (size_t i = 0; !result && i < threads.n; i++) {
+	for (size_t i = 0; result != -ENOMEM && i < threads.n; i++) {
 		char *list;
 
-		result = xpmu_sys_read(&list, "/proc/%d/task/%d/children", process, threads.id[i]);
+		result = xpmu_sys_read(&list, "/proc/%d/task/%d/children", parent->task,
+				       threads.id[i]);
 		if (!result && *list)
 			result = xpmu_ids_add_tasks(children, list, NULL);
 		free(list);
@@ -90,108 +103,134 @@ static int add_children(struct xpmu_ids *children, int process, long n_threads)
 	return result;
 }
 
-/* A parent comes before its children, so one that it reaps meanwhile is not seen twice. */
-/* NOLINTNEXTLINE(misc-no-recursion): MOST_GENERATIONS bounds it */
-static int look_at(struct sight *sight, int task, unsigned int scope,
-		   const struct xpmu_ids *strangers, unsigned int generation)
+/* Appends those that are new. Once known, a child is followed even if it is orphaned. */
+static int find_children(struct xpmu_audit *audit, struct sight *sight,
+			 const struct xpmu_audited *parent)
 {
+	const unsigned int scope = XPMU_AUDIT_THREADS | XPMU_AUDIT_CHILDREN | XPMU_AUDIT_NEW;
+	bool whole = parent->scope & XPMU_AUDIT_THREADS;
 	struct xpmu_ids children = {};
-	struct task_times times;
-	int result = read_times(task, scope & XPMU_AUDIT_THREADS, &times);
+	int result;
 
-	if (result)
-		return result;
-	add_times(sight, &times, scope & XPMU_AUDIT_CHILDREN);
-	if (scope & XPMU_AUDIT_CHILDREN && times.n_threads <= MOST_PARENT_THREADS &&
-	    generation < MOST_GENERATIONS)
-		result = add_children(&children, task, times.n_threads);
+	/* /proc does not say which thread's children a process has reaped. */
+	if (parent->last.n_threads > (whole ? MOST_PARENT_THREADS : 1))
+		audit->doubts_reaped = true;
+	if (whole && parent->last.n_threads > MOST_PARENT_THREADS)
+		return 0;
+	result = list_children(&children, parent);
+	if (result == -ENOENT && !xpmu_sys_has("/proc/thread-self/children"))
+		audit->doubts_reaped = true;
 	for (size_t i = 0; result != -ENOMEM && i < children.n; i++) {
-		if (strangers && xpmu_ids_have(strangers, children.id[i]))
-			sight->n_strangers++;
-		else
-			result = look_at(sight, children.id[i],
-					 XPMU_AUDIT_THREADS | XPMU_AUDIT_CHILDREN, NULL,
-					 generation + 1);
+		if (!xpmu_ids_have(&sight->known, children.id[i]))
+			result = xpmu_ids_add(&sight->known, children.id[i]) ?:
+					 append(audit, children.id[i], scope);
 	}
 	free(children.id);
 	return result == -ENOMEM ? result : 0;
 }
 
-/* Reaping adds a stranger's whole life to its parent's, so such a look only starts afresh. */
-static int look(struct xpmu_audit *audit, struct xpmu_audited *audited, bool afresh)
+static u64 own_time(const struct task_state *state)
 {
-	struct sight sight = {};
-	int result = look_at(&sight, audited->task, audited->scope, &audited->strangers, 0);
-
-	if (!result && sight.n_strangers < audited->n_strangers) {
-		audited->n_strangers = sight.n_strangers;
-		sight = (struct sight){};
-		result = look_at(&sight, audited->task, audited->scope, &audited->strangers, 0);
-		afresh = true;
-	}
-	if (result) {
-		audited->is_gone = true;
-		return result == -ENOMEM ? result : 0;
-	}
-	if (afresh) {
-		audit->missed -= sight.error;
-	} else {
-		audit->missed += sight.usage.cpu - audited->last.cpu;
-		audit->used.cpu += sight.usage.cpu - audited->last.cpu;
-		audit->used.system += sight.usage.system - audited->last.system;
-		audit->used.ends += sight.usage.ends - audited->last.ends;
-	}
-	audited->last = sight.usage;
-	return 0;
+	return state->user + state->system;
 }
 
-static int look_at_all(struct xpmu_audit *audit, bool afresh)
+static u64 reaped_time(const struct task_state *state)
 {
+	return state->reaped_user + state->reaped_system;
+}
+
+/* Of those that started in the very tick, the first look has found the earlier ones. */
+static bool is_stranger(const struct xpmu_audit *audit, const struct sight *sight,
+			const struct xpmu_audited *audited, const struct task_state *state)
+{
+	return audited->scope & XPMU_AUDIT_NEW && !audited->is_seen && audit->since &&
+	       state->start < audit->since + sight->is_first;
+}
+
+/* Returns -ESRCH or the like for a task that is to be forgotten. */
+static int look_at(struct xpmu_audit *audit, struct sight *sight, struct xpmu_audited *audited)
+{
+	const struct task_state *last = &audited->last;
+	struct task_state state;
+	int result = read_state(audited, &state);
+
+	/* A thread's times go back when another thread of its process calls exec. */
+	if (result || own_time(&state) < own_time(last)) {
+		sight->vanished += own_time(last) + reaped_time(last);
+		return result ?: -ESRCH;
+	}
+	if (audited->is_stranger || is_stranger(audit, sight, audited, &state)) {
+		audited->is_stranger = audit->doubts_reaped = true;
+		return 0;
+	}
+	sight->own += own_time(&state) - own_time(last);
+	sight->system += state.system - last->system;
+	sight->saw_end |= state.flags & TASK_IS_EXITING;
+	if (audited->scope & XPMU_AUDIT_CHILDREN) {
+		sight->reaped += reaped_time(&state) - reaped_time(last);
+		sight->system += state.reaped_system - last->reaped_system;
+	}
+	audited->last = state;
+	audited->is_seen = true;
+	return audited->scope & XPMU_AUDIT_CHILDREN ? find_children(audit, sight, audited) : 0;
+}
+
+static int look(struct xpmu_audit *audit, struct sight *sight)
+{
+	size_t n_kept = 0;
 	int result = 0;
 
 	for (size_t i = 0; !result && i < audit->n; i++)
-		result = audit->tasks[i].is_gone ? 0 : look(audit, &audit->tasks[i], afresh);
+		result = xpmu_ids_add(&sight->known, audit->tasks[i].task);
+	for (size_t i = 0; i < audit->n; i++) {
+		struct xpmu_audited audited = audit->tasks[i];
+		int outcome = result ?: look_at(audit, sight, &audited);
+
+		if (outcome == -ENOMEM)
+			result = outcome;
+		if (!outcome || result)
+			audit->tasks[n_kept++] = audited;
+	}
+	audit->n = n_kept;
+	free(sight->known.id);
 	return result;
+}
+
+/* Each of a task's four times is rounded down. */
+static double rounding(const struct xpmu_audit *audit)
+{
+	return 4 * (double)audit->n / ticks_per_second();
 }
 
 int xpmu_audit_resume(struct xpmu_audit *audit)
 {
-	return look_at_all(audit, true);
+	struct sight sight = { .is_first = true };
+	int result = look(audit, &sight);
+
+	audit->unclaimed = sight.vanished;
+	audit->credit += rounding(audit);
+	return result;
 }
 
+/*
+ * A parent that reaps a child gets all of its time, of which we may have seen a part. If
+ * that falls between our reading the two, the parent's gain shows only at the next look.
+ */
 int xpmu_audit_look(struct xpmu_audit *audit)
 {
-	return look_at_all(audit, false);
-}
+	struct sight sight = {};
+	int result = look(audit, &sight);
+	u64 seen = sight.vanished + audit->unclaimed;
+	u64 unseen = sight.reaped > seen && !audit->doubts_reaped ? sight.reaped - seen : 0;
 
-/* /proc does not say which thread's children a process has reaped. */
-static int find_strangers(struct xpmu_audited *audited)
-{
-	long most_threads = audited->scope & XPMU_AUDIT_THREADS ? MOST_PARENT_THREADS : 1;
-	struct task_times times;
-	int result = read_times(audited->task, false, &times);
-
-	if (!result)
-		result = times.n_threads > most_threads ?
-				 -E2BIG :
-				 add_children(&audited->strangers, audited->task, times.n_threads);
-	if (result)
-		audited->scope &= ~XPMU_AUDIT_CHILDREN;
-	else
-		audited->n_strangers = audited->strangers.n;
-	return result == -ENOMEM ? result : 0;
-}
-
-int xpmu_audit_add(struct xpmu_audit *audit, int task, unsigned int scope)
-{
-	struct xpmu_audited *audited;
-
-	if (!XPMU_RESERVE(audit->tasks, audit->capacity, audit->n))
-		return -ENOMEM;
-	audited = &audit->tasks[audit->n++];
-	*audited = (struct xpmu_audited){ task, scope };
-	return scope & XPMU_AUDIT_CHILDREN && !(scope & XPMU_AUDIT_NEW) ? find_strangers(audited) :
-									  0;
+	audit->unclaimed = sight.reaped < seen ? seen - sight.reaped : 0;
+	if (audit->unclaimed > sight.vanished)
+		audit->unclaimed = sight.vanished;
+	audit->used.cpu += (double)(sight.own + unseen) / ticks_per_second();
+	audit->used.system += (double)sight.system / ticks_per_second();
+	audit->used.ends += (double)unseen / ticks_per_second();
+	audit->saw_end |= sight.saw_end || sight.reaped || sight.vanished;
+	return result;
 }
 
 /*
@@ -201,35 +240,38 @@ int xpmu_audit_add(struct xpmu_audit *audit, int task, unsigned int scope)
  */
 double xpmu_audit_allowance(const struct xpmu_usage *used)
 {
-	return 0.6 * fmax(used->system, 0) + 0.2 * fmax(used->ends, 0) + 0.02 * used->cpu +
-	       CLOCK_SLACK_SECONDS;
+	return 0.6 * used->system + 0.2 * used->ends + 0.02 * used->cpu + CLOCK_SLACK_SECONDS;
 }
 
 double xpmu_audit_judge(struct xpmu_audit *audit, double counted_seconds)
 {
-	const struct xpmu_usage *used = &audit->used;
-	double share = 1;
+	struct xpmu_usage used = audit->used;
+	double missed, share = 1;
 
-	audit->missed -= counted_seconds;
-	/* An interval may be too short to prove anew that the program is still there. */
-	audit->was_hidden = used->cpu > 0 &&
-			    audit->missed > (audit->was_hidden ? used->cpu / 4 :
-								 xpmu_audit_allowance(used));
+	audit->counted += counted_seconds;
+	missed = used.cpu - audit->counted - audit->credit;
+	/* A period may hold nothing but the end of a task, which frees its memory then. */
+	if (audit->saw_end)
+		used.system *= 2;
+	/* One may also be too short to prove anew that the program is still there. */
+	audit->was_hidden = missed > (audit->was_hidden && !audit->saw_end ?
+					      used.cpu / 4 :
+					      xpmu_audit_allowance(&used));
 	if (audit->was_hidden) {
-		share = counted_seconds / (counted_seconds + audit->missed);
-		audit->found += audit->missed;
+		share = counted_seconds / (counted_seconds + missed);
+		audit->found += missed;
 	}
-	if (audit->was_hidden || used->cpu > VERDICT_SECONDS) {
+	if (audit->was_hidden || fmax(used.cpu, audit->counted) > VERDICT_SECONDS) {
+		audit->credit = fmin(fmax(-missed, 0), rounding(audit));
 		audit->used = (struct xpmu_usage){};
-		audit->missed = fmin(audit->missed, 0);
+		audit->counted = 0;
+		audit->saw_end = false;
 	}
 	return share;
 }
 
 void xpmu_audit_clear(struct xpmu_audit *audit)
 {
-	for (size_t i = 0; i < audit->n; i++)
-		free(audit->tasks[i].strangers.id);
 	free(audit->tasks);
 	*audit = (struct xpmu_audit){};
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
  * Linux ends a task's counters, without a word, when it starts a setuid program. The
- * audit finds out by holding their time against the CPU time that /proc shows.
+ * audit finds out by holding their time against the CPU time that /proc shows. Whatever
+ * it overlooks makes that time too small, and so never passes for time that was missed.
  */
 #ifndef XPMU_COUNT_AUDIT_H
 #define XPMU_COUNT_AUDIT_H
@@ -16,11 +17,18 @@ struct xpmu_usage {
 };
 
 struct xpmu_audit {
-	struct xpmu_audited *tasks;
+	struct xpmu_audited *tasks; /* parents first */
 	size_t n, capacity;
+	u64 since; /* in ticks from the boot: children that are older have no counters */
+	bool doubts_reaped; /* the time of reaped children may include those */
+	u64 unclaimed; /* the ticks of vanished tasks that no parent has shown yet */
 
-	struct xpmu_usage used; /* since the last verdict */
-	double missed; /* of that; below 0 if the counters are ahead of our looks */
+	/* Since the last verdict */
+	struct xpmu_usage used;
+	double counted;
+	bool saw_end;
+
+	double credit; /* by which rounding in /proc may have swollen @used */
 	double found; /* all that verdicts have found missing */
 	bool was_hidden;
 };
@@ -28,7 +36,7 @@ struct xpmu_audit {
 enum xpmu_audit_scope {
 	XPMU_AUDIT_THREADS = 1 << 0, /* all of the task's process */
 	XPMU_AUDIT_CHILDREN = 1 << 1, /* the processes that it starts from now on */
-	XPMU_AUDIT_NEW = 1 << 2, /* it has done nothing so far */
+	XPMU_AUDIT_NEW = 1 << 2, /* it has had counters all its life */
 };
 
 /* Each returns 0 or -ENOMEM. A task that /proc does not show is passed over. */
