@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The events that no table lists: perf's generic names, software events and the TSC. */
 
+#include <stdio.h>
+
 #include "masks.h"
 #include "spec.h"
 
@@ -19,6 +21,9 @@ static const struct generic {
 #include "generic.def"
 };
 
+/* The headers of Linux 5.10 lack it. */
+#define PERF_COUNT_SW_CGROUP_SWITCHES 11
+
 /* clang-format off */
 #define SOFTWARE(string, id, text) { .name = (string), .code = PERF_COUNT_SW_##id, .description = (text) }
 
@@ -30,6 +35,7 @@ static const struct xpmu_event software[] = {
 	SOFTWARE("major-faults", PAGE_FAULTS_MAJ, "Page faults that waited for a disk"),
 	SOFTWARE("context-switches", CONTEXT_SWITCHES, "Switches from one task to another"),
 	SOFTWARE("cpu-migrations", CPU_MIGRATIONS, "Moves of the task to another CPU"),
+	SOFTWARE("cgroup-switches", CGROUP_SWITCHES, "Switches to a task of another cgroup"),
 	SOFTWARE("alignment-faults", ALIGNMENT_FAULTS, "Unaligned accesses that the kernel carried out"),
 	SOFTWARE("emulation-faults", EMULATION_FAULTS, "Instructions that the kernel emulated"),
 };
@@ -43,12 +49,86 @@ static const char *const second_names[][2] = {
 	{ "cs", "context-switches" },
 	{ "migrations", "cpu-migrations" },
 };
+
+/* perf makes a cache event's name of a cache, an operation and a result. Ours come first. */
+static const char *const caches[][5] = {
+	{ "L1-dcache", "l1-d", "l1d", "L1-data" },
+	{ "L1-icache", "l1-i", "l1i", "L1-instruction" },
+	{ "LLC", "L2" },
+	{ "dTLB", "d-tlb", "Data-TLB" },
+	{ "iTLB", "i-tlb", "Instruction-TLB" },
+	{ "branch", "bpu", "btb", "bpc" },
+};
+
+static const char *const operations[][5] = {
+	{ "load", "loads", "read" },
+	{ "store", "stores", "write" },
+	{ "prefetch", "prefetches", "speculative-read", "speculative-load" },
+};
+
+static const char *const results[][5] = {
+	{ "refs", "Reference", "ops", "access" },
+	{ "misses", "miss" },
+};
 /* clang-format on */
+
+bool xpmu_spec_is_of_kernel(const struct xpmu_spec *spec)
+{
+	return spec->source == XPMU_SOURCE_SOFTWARE &&
+	       (spec->code == PERF_COUNT_SW_CONTEXT_SWITCHES ||
+		spec->code == PERF_COUNT_SW_CPU_MIGRATIONS ||
+		spec->code == PERF_COUNT_SW_CGROUP_SWITCHES);
+}
+
+bool xpmu_spec_is_clock(const struct xpmu_spec *spec)
+{
+	return spec->source == XPMU_SOURCE_SOFTWARE &&
+	       (spec->code == PERF_COUNT_SW_TASK_CLOCK || spec->code == PERF_COUNT_SW_CPU_CLOCK);
+}
 
 const struct xpmu_event xpmu_tsc = {
 	.name = "tsc",
 	.description = "Ticks of the time-stamp counter, which takes no counter in a group",
 };
+
+/* Moves past a word of one of the rows, and its hyphen. Returns that row, or -1. */
+static int take_part(const char **at, const char *end, const char *const rows[][5], size_t n)
+{
+	for (size_t row = 0; row < n; row++) {
+		for (const char *const *word = rows[row]; *word; word++) {
+			size_t length = strlen(*word);
+			const char *after = *at + length;
+
+			if (length > (size_t)(end - *at) || !xpmu_starts_as(*at, *word, length) ||
+			    (after < end && (*after != '-' || after + 1 == end)))
+				continue;
+			*at = after + (after < end);
+			return (int)row;
+		}
+	}
+	return -1;
+}
+
+#define TAKE_PART(at, end, rows) take_part(at, end, rows, ARRAY_SIZE(rows))
+
+/* The last two parts come in any order, and stand for all loads unless they say otherwise. */
+static bool respell_cache_event(const char *name, size_t length, char buffer[MAX_NAME])
+{
+	const char *end = name + length;
+	int cache = TAKE_PART(&name, end, caches), operation, result;
+
+	/* A cache alone, such as "L2", is too likely a slip, or a metric's name. */
+	if (cache < 0 || name == end)
+		return false;
+	operation = TAKE_PART(&name, end, operations);
+	result = TAKE_PART(&name, end, results);
+	if (operation < 0)
+		operation = TAKE_PART(&name, end, operations);
+	snprintf(buffer, MAX_NAME, "%s-%s%s", caches[cache][0],
+		 operations[operation < 0 ? 0 : operation][result <= 0],
+		 result > 0 ? "-misses" : "");
+	return name == end;
+}
 
 static const struct generic *find_generic(const char *name, size_t length)
 {
@@ -77,6 +157,7 @@ static const char *find_code(const struct xpmu_table *table, const char *name, s
 			     u64 *code)
 {
 	const struct generic *generic;
+	char respelled[MAX_NAME];
 
 	*code = table->cycles;
 	if (xpmu_is_word(name, length, "cycles"))
@@ -87,6 +168,8 @@ static const char *find_code(const struct xpmu_table *table, const char *name, s
 
 	*code = 0;
 	generic = find_generic(name, length);
+	if (!generic && respell_cache_event(name, length, respelled))
+		generic = find_generic(respelled, strlen(respelled));
 	for (size_t i = 0; generic && i < ARRAY_SIZE(drivers); i++) {
 		if (!strncmp(table->name, drivers[i], strlen(drivers[i])))
 			*code = generic->codes[i];

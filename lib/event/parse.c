@@ -42,6 +42,17 @@ static bool looks_like_a_word(const char *raw)
 	       (*raw == 'R' || (strlen(raw) > strlen("ref") && strchr("aeAE", raw[1])));
 }
 
+/* Of perf's many spellings of a cache event, the row bears the one that was typed. */
+static int keep_typed_name(struct reading *reading, const char *name)
+{
+	struct xpmu_spec *spec = &reading->spec;
+
+	if (!spec->label || xpmu_is_name(name, spec->label))
+		return 0;
+	spec->label = xpmu_request_keep(reading->request, name, strlen(name));
+	return spec->label ? 0 : xpmu_fail_memory(reading->error);
+}
+
 static int set_name(struct reading *reading, const char *name)
 {
 	const struct xpmu *xpmu = reading->xpmu;
@@ -55,7 +66,7 @@ static int set_name(struct reading *reading, const char *name)
 		return 0;
 	}
 	if (xpmu_spec_generic(xpmu, name, strlen(name), &reading->spec))
-		return 0;
+		return keep_typed_name(reading, name);
 	if (!read_raw(reading, name, &reading->spec.code))
 		return xpmu_refuse_name(xpmu, own, reading->error);
 	if (looks_like_a_word(name))
@@ -234,6 +245,12 @@ static int add_libpfm_field(struct reading *reading, const char *attribute)
 	field = xpmu_field_named(reading->table, xpmu_own_field_name(name));
 	if (!field || xpmu_own_field_name(name) == name)
 		return 1;
+	if (!strcmp(attribute, "I") ||
+	    (!strcmp(attribute, "e") && (reading->spec.label || !reading->spec.event)))
+		return refuse(
+			reading, attribute,
+			"':%s' is not the same to perf and libpfm; for libpfm's, write ':%s=1'",
+			attribute, attribute);
 	err = xpmu_terms_add(&reading->terms, field, *equals ? equals + 1 : NULL, reading->error);
 	/* As in libpfm, these switch on the Pentium 4's comparator. */
 	if (!err && compare && reading->terms.bits[0] & field->mask)

@@ -41,14 +41,6 @@ void xpmu_request_clear_events(struct xpmu_request *request)
 	request->n_braces = 0;
 }
 
-/* The kernel counts these as it switches tasks, so in user mode they would all be 0. */
-static bool happens_in_kernel(const struct xpmu_spec *spec)
-{
-	return spec->source == XPMU_SOURCE_SOFTWARE &&
-	       (spec->code == PERF_COUNT_SW_CONTEXT_SWITCHES ||
-		spec->code == PERF_COUNT_SW_CPU_MIGRATIONS);
-}
-
 size_t xpmu_request_default_modes(struct xpmu_request *request, unsigned int modes)
 {
 	size_t n = 0;
@@ -56,7 +48,8 @@ size_t xpmu_request_default_modes(struct xpmu_request *request, unsigned int mod
 	for (size_t i = 0; i < request->n; i++) {
 		struct xpmu_spec *spec = &request->specs[i];
 
-		n += !spec->modes && !happens_in_kernel(spec) && xpmu_spec_add_modes(spec, modes);
+		n += !spec->modes && !xpmu_spec_is_of_kernel(spec) &&
+		     xpmu_spec_add_modes(spec, modes);
 	}
 	return n;
 }

@@ -24,7 +24,7 @@ struct xpmu_spec {
 	u64 code, config1;
 	u64 period;
 	unsigned int braces; /* the same within one pair, and 0 outside any */
-	u16 flags; /* for the solver: XPMU_EXCLUDE_* and XPMU_RELAXED */
+	u16 flags; /* for the solver: XPMU_EXCLUDE_*, XPMU_SAMPLING and XPMU_RELAXED */
 	u8 source; /* enum xpmu_source */
 	u8 modes; /* those that were named, from which the exclusions follow */
 	u8 wishes;
@@ -59,10 +59,14 @@ static inline bool xpmu_spec_is_per_node(const struct xpmu *xpmu, const struct x
 /* spec.c */
 /* Whether one counter can serve both, under whatever names and codes */
 bool xpmu_spec_same(const struct xpmu *xpmu, const struct xpmu_spec *a, const struct xpmu_spec *b);
+/* Whether the kernel counts it as it switches tasks, so that it is 0 in user mode */
+bool xpmu_spec_is_of_kernel(const struct xpmu_spec *spec);
+bool xpmu_spec_is_clock(const struct xpmu_spec *spec);
+
 /* Adds @modes to those that it names. Returns false if its source has no modes. */
 bool xpmu_spec_add_modes(struct xpmu_spec *spec, unsigned int modes);
 void xpmu_spec_copy_modes(struct xpmu_spec *spec, const struct xpmu_spec *from);
-/* As xpmu_request_encode() */
+/* Fills in type, codes and modes alone. */
 int xpmu_spec_encode(const struct xpmu *xpmu, const struct xpmu_spec *spec,
 		     struct perf_event_attr *attr, struct xpmu_error *error);
 

@@ -151,6 +151,8 @@ int xpmu_refuse_name(const struct xpmu *xpmu, const char *name, struct xpmu_erro
 		xpmu_advise_a_table(&text, "");
 	else if (xpmu_is_generic(name, strlen(name)))
 		xpmu_text_add(&text, "; ", "Linux gives that name of perf's no code on this CPU");
+	else if (xpmu_is_name(name, "duration_time"))
+		xpmu_text_add(&text, "; ", "each report has the time, and a formula has 'seconds'");
 	else if (!add_nearest(&text, xpmu, name))
 		xpmu_text_add(&text, "; ", "search with 'pmuctl list WORD...'");
 	return xpmu_fail_at(error, name, strlen(name), "%s", message);

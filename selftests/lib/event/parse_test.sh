@@ -6,6 +6,12 @@
 # shellcheck source=selftests/common/cli.sh
 . "$(dirname "$0")/../../common/cli.sh"
 
+# same_codes PMU EVENTS OTHER_EVENTS
+same_codes() {
+	exits 0 pmuctl encode -P "$1" "$2"
+	same "$(cut -d' ' -f1 <<<"$out")" "$(pmuctl encode -P "$1" "$3" | cut -d' ' -f1)"
+}
+
 suggests() {
 	exits 2 pmuctl info -P power8 PM_INST_CMLP
 	has "$out" 'did you mean .*PM_INST_CMPL'
@@ -87,6 +93,12 @@ check "software events" means power8 'task-clock faults:u cs' \
 	'task-clock page-faults:u context-switches'
 check "they have no fields" refuses power8 task-clock/pmc=1/ 'takes no fields'
 
+check "perf's other spellings of cache events" same_codes power8 \
+	'LLC-misses l1d-loads L1-data-miss-write iTLB-read-miss L2-prefetch' \
+	'LLC-load-misses L1-dcache-loads L1-dcache-store-misses iTLB-load-misses LLC-prefetches'
+check "bad: a cache alone" refuses power8 L2 "no event 'L2'"
+check "bad: perf's :I, or libpfm's" refuses amd_k8 RETIRED_UOPS:I 'not the same to perf and libpfm'
+check "bad: perf's :e, or libpfm's" refuses amd_k8 cycles:e "write ':e=1'"
 check "bad: a modifier" refuses power8 'PM_CYC:z' "'z'"
 check "bad: a field" refuses power8 'power8/PM_CYC,nope=1/' "no field 'nope'"
 check "bad: a value" refuses power8 'power8/PM_CYC,pmc=16/' 'above its limit'
