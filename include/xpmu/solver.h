@@ -70,6 +70,13 @@ struct xpmu_member {
 	struct xpmu_need need;
 };
 
+/* Whether the driver could give the event's counter to another group's at the same time */
+static inline bool xpmu_needs_exclusive_group(const struct xpmu_table *table, u64 code, u16 flags)
+{
+	return table->exclusive_groups &&
+	       (!table->reaches_unchecked || table->reaches_unchecked(code, flags));
+}
+
 /* The least that there is to know of a group, of which all members are enabled */
 struct xpmu_opening {
 	unsigned int n;

@@ -55,7 +55,7 @@ static int open_member(struct perf_event_attr *attr, const struct xpmu_place *pl
 }
 
 static int open_slot(const struct xpmu_plan *plan, size_t index, const struct xpmu_place *place,
-		     int leader, struct xpmu_error *error)
+		     int leader, bool exclusive, struct xpmu_error *error)
 {
 	const struct xpmu_slot *slot = &plan->slots[index];
 	const struct xpmu *xpmu = plan->request->xpmu;
@@ -73,8 +73,12 @@ static int open_slot(const struct xpmu_plan *plan, size_t index, const struct xp
 	attr.precise_ip = 0;
 	attr.sample_period = 0;
 	attr.sample_type = 0;
+	attr.exclusive = exclusive && leader < 0;
+	/* That changes nothing for a clock, but that it needs no privilege. */
+	if (xpmu_spec_is_clock(&slot->spec) && !slot->spec.modes)
+		attr.exclude_kernel = 1;
 	if (xpmu_spec_takes_counter(&slot->spec))
-		xpmu_native_adapt(xpmu->rules.table, &attr, place->cpu < 0, leader < 0);
+		xpmu_native_adapt(xpmu->rules.table, &attr, place->cpu < 0);
 	fd = flaw ? -EOPNOTSUPP : open_member(&attr, place, leader);
 	if (fd >= 0)
 		return fd;
@@ -95,6 +99,8 @@ static bool is_skipped(const struct xpmu_plan *plan, const struct xpmu_slot *slo
 int xpmu_batch_open(const struct xpmu_plan *plan, const struct xpmu_batch *batch,
 		    const struct xpmu_place *place, int *fds, struct xpmu_error *error)
 {
+	bool exclusive = xpmu_native_is_exclusive(plan, &plan->slots[batch->first], batch->n,
+						  place->cpu < 0);
 	int leader = -1;
 
 	for (size_t i = 0; i < batch->n; i++)
@@ -104,7 +110,7 @@ int xpmu_batch_open(const struct xpmu_plan *plan, const struct xpmu_batch *batch
 
 		if (is_skipped(plan, &plan->slots[batch->first + i], place))
 			continue;
-		fd = open_slot(plan, batch->first + i, place, leader, error);
+		fd = open_slot(plan, batch->first + i, place, leader, exclusive, error);
 		if (fd < 0) {
 			xpmu_batch_close(batch, fds);
 			return fd;
@@ -116,8 +122,8 @@ int xpmu_batch_open(const struct xpmu_plan *plan, const struct xpmu_batch *batch
 	return 0;
 }
 
-int xpmu_batch_open_software(u64 code, const struct xpmu_place *place, int *fd,
-			     struct xpmu_error *error)
+static int open_software(u64 code, const struct xpmu_place *place, int leader, int *fd,
+			 struct xpmu_error *error)
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
@@ -125,10 +131,16 @@ int xpmu_batch_open_software(u64 code, const struct xpmu_place *place, int *fd,
 		.config = code,
 		.exclude_kernel = 1,
 	};
-	int result = open_member(&attr, place, -1);
+	int result = open_member(&attr, place, leader);
 
 	*fd = result < 0 ? -1 : result;
 	return result < 0 ? fail_open(error, result, "CPU time", place) : 0;
+}
+
+int xpmu_batch_open_software(u64 code, const struct xpmu_place *place, int *fd,
+			     struct xpmu_error *error)
+{
+	return open_software(code, place, -1, fd, error);
 }
 
 /* Without a page, poll() says so of any event. */
@@ -163,6 +175,16 @@ static size_t leader_of(const struct xpmu_batch *batch, const int *fds)
 	return i;
 }
 
+int xpmu_batch_open_timer(const struct xpmu_batch *batch, const int *fds,
+			  const struct xpmu_place *place, int *timer, struct xpmu_error *error)
+{
+	size_t leader = leader_of(batch, fds);
+
+	return leader < batch->n ?
+		       open_software(PERF_COUNT_SW_CPU_CLOCK, place, fds[leader], timer, error) :
+		       0;
+}
+
 int xpmu_batch_switch(const struct xpmu_batch *batch, const int *fds, bool on)
 {
 	size_t leader = leader_of(batch, fds);
@@ -183,17 +205,23 @@ static int read_at_least(int fd, void *buffer, size_t size, size_t least)
 	return (size_t)got < least ? -EIO : 0;
 }
 
-int xpmu_batch_read(const struct xpmu_batch *batch, const int *fds, struct xpmu_reading *readings)
+int xpmu_batch_read_timed(const struct xpmu_batch *batch, const int *fds, int timer,
+			  struct xpmu_reading *readings)
 {
 	size_t leader = leader_of(batch, fds), taken = 0;
 	struct {
 		u64 n, enabled, running, counts[XPMU_MAX_GROUP];
 	} group;
+	struct xpmu_reading turns;
 	int result;
 
 	if (leader == batch->n)
 		return 0;
 	result = read_at_least(fds[leader], &group, sizeof(group), 4 * sizeof(u64));
+	if (!result && timer >= 0 && group.n > 1)
+		turns.count = group.counts[--group.n];
+	else if (!result && timer >= 0)
+		result = read_at_least(timer, &turns, sizeof(turns), sizeof(turns));
 	for (size_t i = leader; !result && i < batch->n; i++) {
 		if (fds[i] < 0 && group.n < batch->n)
 			continue;
@@ -204,6 +232,8 @@ int xpmu_batch_read(const struct xpmu_batch *batch, const int *fds, struct xpmu_
 		else
 			readings[i] = (struct xpmu_reading){ group.counts[taken++], group.enabled,
 							     group.running };
+		if (!result && timer >= 0)
+			readings[i].running = turns.count;
 	}
 	return result;
 }

@@ -36,7 +36,18 @@ int xpmu_batch_switch(const struct xpmu_batch *batch, const int *fds, bool on);
  * One read(), which also gives the members that only their mapped pages keep open. It
  * fails with -ECHILD while a task that inherits the batch starts or ends.
  */
-int xpmu_batch_read(const struct xpmu_batch *batch, const int *fds, struct xpmu_reading *readings);
+int xpmu_batch_read_timed(const struct xpmu_batch *batch, const int *fds, int timer,
+			  struct xpmu_reading *readings);
+
+static inline int xpmu_batch_read(const struct xpmu_batch *batch, const int *fds,
+				  struct xpmu_reading *readings)
+{
+	return xpmu_batch_read_timed(batch, fds, -1, readings);
+}
+
+/* Adds a clock to an open batch. Given to a read, its count replaces the time running. */
+int xpmu_batch_open_timer(const struct xpmu_batch *batch, const int *fds,
+			  const struct xpmu_place *place, int *timer, struct xpmu_error *error);
 
 /* A PERF_COUNT_SW_* event that needs no privilege. The calls above take it as xpmu_lone_batch. */
 int xpmu_batch_open_software(u64 code, const struct xpmu_place *place, int *fd,

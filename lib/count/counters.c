@@ -89,6 +89,7 @@ static int add_targets(struct xpmu_counters *counters, const struct xpmu_count_o
 			       !(options->flags & XPMU_COUNT_EXACT);
 	targets->with_clock = options->target == XPMU_TARGET_COMMAND ||
 			      (xpmu_counters_inherit(counters) && targets->takes_turns);
+	targets->with_timers = options->cgroups && targets->takes_turns;
 
 	switch (options->target) {
 	case XPMU_TARGET_CPUS:
@@ -357,7 +358,7 @@ int xpmu_counters_read(struct xpmu_counters *counters, struct xpmu_error *error)
 
 	if (!result && is_on_cpus(counters))
 		result = xpmu_cpus_review(&counters->cpus, time, at_least, error);
-	if (counters->audit.n)
+	if (counters->audit.tasks)
 		audit_period(counters, counters->runs.cpu_seconds - before);
 	if (is_hidden(counters))
 		limit_coverage(counters, seconds);

@@ -37,10 +37,21 @@ const char *xpmu_native_flaw(const struct xpmu_plan *plan, const struct xpmu_slo
 	return rule && cores_run_two_threads() ? rule->text : NULL;
 }
 
-void xpmu_native_adapt(const struct xpmu_table *table, struct perf_event_attr *attr, bool per_task,
-		       bool leads)
+bool xpmu_native_is_exclusive(const struct xpmu_plan *plan, const struct xpmu_slot *slots, size_t n,
+			      bool per_task)
 {
-	attr->exclusive = leads && table->exclusive_groups;
+	for (const struct xpmu_slot *slot = slots; slot < slots + n; slot++) {
+		if (xpmu_spec_takes_counter(&slot->spec) &&
+		    xpmu_needs_exclusive_group(plan->request->xpmu->rules.table, slot->code,
+					       (slot->spec.flags & XPMU_EXCLUSIONS) |
+						       (per_task ? XPMU_PER_TASK : 0)))
+			return true;
+	}
+	return false;
+}
+
+void xpmu_native_adapt(const struct xpmu_table *table, struct perf_event_attr *attr, bool per_task)
+{
 	if (table->native_code)
 		attr->config = table->native_code(attr->config, xpmu_attr_flags(attr, per_task),
 						  table->thread_flaw && cores_run_two_threads());

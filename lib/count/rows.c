@@ -90,23 +90,15 @@ struct xpmu_tally xpmu_rows_tally(const struct xpmu_rows *rows, size_t row,
 {
 	u32 index = rows->events[row].slot;
 	const struct xpmu_slot *slot = &rows->plan->slots[index];
-	const char *blind_spot = xpmu_blind_spot(&slot->spec);
 
-	if (blind_spot)
-		return (struct xpmu_tally){ .enabled = tallies[index].enabled,
-					    .scaled = NAN,
-					    .cause = blind_spot };
 	if (rows->events[row].through_ring)
 		return xpmu_tally_ring(rows->plan, index, tallies);
-	return tallies[index];
+	return xpmu_tally_in_modes(&slot->spec, tallies[index]);
 }
 
 static const char *unit_of(const struct xpmu_spec *spec)
 {
-	bool is_clock = spec->code == PERF_COUNT_SW_TASK_CLOCK ||
-			spec->code == PERF_COUNT_SW_CPU_CLOCK;
-
-	return spec->source == XPMU_SOURCE_SOFTWARE && is_clock ? "ns" : NULL;
+	return xpmu_spec_is_clock(spec) ? "ns" : NULL;
 }
 
 ssize_t xpmu_rows_fill(struct xpmu_rows *rows, const struct xpmu_period *period)

@@ -23,15 +23,16 @@ static bool may_count_kernel(void)
 	return fd != -EACCES;
 }
 
-/* Returns whether any event was changed. Modes that the user gave stand. */
+/* Returns whether any event was changed. Modes that the user gave stand, and clocks have none. */
 static bool keep_to_user_mode(struct xpmu_request *request)
 {
-	bool changed = xpmu_request_default_modes(request, XPMU_USER);
+	bool changed = false;
 
-	/* Those that happen only in the kernel then open, and xpmu_blind_spot() explains them. */
 	for (size_t i = 0; i < request->n; i++) {
-		if (request->specs[i].source == XPMU_SOURCE_SOFTWARE && !request->specs[i].modes)
-			changed |= xpmu_spec_add_modes(&request->specs[i], XPMU_USER);
+		struct xpmu_spec *spec = &request->specs[i];
+
+		if (!spec->modes && (!xpmu_spec_is_clock(spec) || spec->flags & XPMU_SAMPLING))
+			changed |= xpmu_spec_add_modes(spec, XPMU_USER);
 	}
 	return changed;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "metric/pool.h"
 #include "tally.h"
 
 /* Less of the time than this is within the error of scaling. */
@@ -17,7 +18,7 @@ struct xpmu_tally xpmu_sum_finish(const struct xpmu_sum *sum, bool additive)
 		tally.scaled *= sum->enabled / (sum->enabled - sum->unseen);
 	} else if (sum->unseen > NEGLIGIBLE * sum->enabled) {
 		tally.flags = XPMU_PARTIAL;
-		tally.cause = "on some threads or CPUs its group never got the counters";
+		tally.cause = xpmu_no_turn;
 	}
 	return tally;
 }

@@ -30,7 +30,7 @@ int xpmu_targets_check_files(const struct xpmu_targets *targets, size_t n_target
 	u64 needed;
 
 	for_each_batch(batch, targets)
-		each += batch->n;
+		each += batch->n + targets->with_timers;
 	needed = (u64)each * n_targets + SPARE_FILES;
 	if (getrlimit(RLIMIT_NOFILE, &limit) || needed <= limit.rlim_cur)
 		return 0;
@@ -72,7 +72,7 @@ int xpmu_targets_add(struct xpmu_targets *targets, const struct xpmu_place *plac
 
 	if (!XPMU_RESERVE(targets->target, targets->capacity, targets->n))
 		return xpmu_fail_memory(error);
-	readings = calloc(n, 2 * sizeof(*readings) + sizeof(*target->fds));
+	readings = calloc(n, 2 * (sizeof(*readings) + sizeof(*target->fds)));
 	part = readings && name ? find_part(targets, name, shared) : NULL;
 	if (!readings || (name && !part)) {
 		free(readings);
@@ -86,10 +86,11 @@ int xpmu_targets_add(struct xpmu_targets *targets, const struct xpmu_place *plac
 		.last = readings,
 		.period = readings + n,
 		.fds = (int *)(readings + 2 * n),
+		.timers = (int *)(readings + 2 * n) + n,
 	};
 	target->place.skip_flawed = true;
 	for (size_t slot = 0; slot < n; slot++)
-		target->fds[slot] = -1;
+		target->fds[slot] = target->timers[slot] = -1;
 	if (part) {
 		target->next_of_part = part->first_target;
 		part->first_target = targets->n;
@@ -116,8 +117,10 @@ void xpmu_targets_clear(struct xpmu_targets *targets)
 
 static void close_files(const struct xpmu_targets *targets, struct xpmu_target_state *target)
 {
-	for_each_batch(batch, targets)
+	for_each_batch(batch, targets) {
+		xpmu_batch_close(&xpmu_lone_batch, &target->timers[batch->first]);
 		xpmu_batch_close(batch, &target->fds[batch->first]);
+	}
 	xpmu_batch_close(&xpmu_lone_batch, &target->fds[xpmu_clock_slot(targets)]);
 	target->is_open = false;
 }
@@ -145,15 +148,27 @@ int xpmu_targets_switch(struct xpmu_targets *targets, bool on, struct xpmu_error
 	return result;
 }
 
+static int open_batch(const struct xpmu_targets *targets, struct xpmu_target_state *target,
+		      const struct xpmu_batch *batch, struct xpmu_error *error)
+{
+	const struct xpmu_plan *plan = targets->schedule->plan;
+	int *fds = &target->fds[batch->first];
+	int result = xpmu_batch_open(plan, batch, &target->place, fds, error);
+
+	if (result || !targets->with_timers ||
+	    !xpmu_spec_takes_counter(&plan->slots[batch->first].spec))
+		return result;
+	return xpmu_batch_open_timer(batch, fds, &target->place, &target->timers[batch->first],
+				     error);
+}
+
 int xpmu_target_open(struct xpmu_targets *targets, struct xpmu_target_state *target,
 		     struct xpmu_error *error)
 {
 	int result = 0;
 
 	for_each_batch(batch, targets)
-		result = result ?:
-				  xpmu_batch_open(targets->schedule->plan, batch, &target->place,
-						  &target->fds[batch->first], error);
+		result = result ?: open_batch(targets, target, batch, error);
 	if (!result && targets->with_clock)
 		result = xpmu_batch_open_software(PERF_COUNT_SW_TASK_CLOCK, &target->place,
 						  &target->fds[xpmu_clock_slot(targets)], error);
@@ -199,7 +214,8 @@ static int read_patiently(struct xpmu_targets *targets, const struct xpmu_target
 
 	memset(now, 0, batch->n * sizeof(*now));
 	for (int reads = 1; reads <= MOST_READS; reads++) {
-		int result = xpmu_batch_read(batch, &target->fds[batch->first], now);
+		int result = xpmu_batch_read_timed(batch, &target->fds[batch->first],
+						   target->timers[batch->first], now);
 
 		if (result && result != -ECHILD) {
 			errno = -result;
@@ -244,6 +260,10 @@ static int read_batch(struct xpmu_targets *targets, struct xpmu_target_state *ta
 	for (size_t i = 0, slot = batch->first; !result && i < batch->n; i++, slot++) {
 		target->period[slot] = minus(&now[i], &target->last[slot]);
 		target->last[slot] = now[i];
+		/* A timer is not read at the very moment that the times are. */
+		if (targets->with_timers &&
+		    target->period[slot].running > target->period[slot].enabled)
+			target->period[slot].running = target->period[slot].enabled;
 	}
 	return result;
 }

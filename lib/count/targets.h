@@ -21,6 +21,7 @@ struct xpmu_target_state {
 	struct xpmu_reading *last; /* what the next reading is measured from */
 	struct xpmu_reading *period;
 	int *fds;
+	int *timers; /* at each batch's first slot */
 };
 
 struct xpmu_part {
@@ -36,6 +37,8 @@ struct xpmu_targets {
 	 * get a clock, which waits for nothing.
 	 */
 	bool with_clock;
+	/* Linux 6.12 books a cgroup's time to the wrong groups, so each times its own turns. */
+	bool with_timers;
 	bool takes_turns; /* as far as was known at the start */
 	bool running;
 

@@ -75,11 +75,8 @@ static const char *why_not_counted(const struct xpmu_counters *counters,
 static void qualify(const struct xpmu_counters *counters, const struct xpmu_batch *batch,
 		    const struct xpmu_slot *slot, const char *gap, struct xpmu_tally *tally)
 {
-	const char *blind_spot = xpmu_blind_spot(&slot->spec);
-
-	if (blind_spot || isnan(tally->scaled)) {
-		tally->scaled = NAN;
-		tally->cause = blind_spot ?: why_not_counted(counters, batch, slot, tally);
+	if (isnan(tally->scaled)) {
+		tally->cause = why_not_counted(counters, batch, slot, tally);
 		return;
 	}
 	if (!counters->cpus.by_node &&
@@ -93,6 +90,12 @@ static void qualify(const struct xpmu_counters *counters, const struct xpmu_batc
 	    !counters->targets.with_clock) {
 		tally->flags |= XPMU_APPROXIMATE;
 		tally->cause = "someone else began to count, so tasks that ended may be underrated";
+	}
+	if (tally->running < tally->enabled && counters->targets.target->place.is_cgroup &&
+	    !counters->targets.with_timers) {
+		tally->flags |= XPMU_APPROXIMATE;
+		tally->cause =
+			"someone else began to count, and Linux may misjudge a cgroup's turns";
 	}
 	if (gap) {
 		tally->flags |= XPMU_PARTIAL;

@@ -34,10 +34,23 @@ static struct xpmu_spec spec_to_open(const struct spelling *how, unsigned int i)
 	return spec;
 }
 
+/* perf may count it for a task, even if it was planned for whole CPUs too. */
+static bool is_exclusive(const struct xpmu_group *group, u32 members)
+{
+	unsigned int i;
+
+	xpmu_for_each_bit(i, members) {
+		if (xpmu_needs_exclusive_group(group->xpmu->rules.table, group->member[i].code,
+					       group->member[i].flags | XPMU_PER_TASK))
+			return true;
+	}
+	return false;
+}
+
 static void add_members(struct xpmu_text *text, const struct spelling *how, u32 members)
 {
 	const struct xpmu_group *group = how->group;
-	bool exclusive = how->unguarded && group->xpmu->rules.table->exclusive_groups;
+	bool exclusive = how->unguarded && is_exclusive(group, members);
 	bool braces = hweight32(members) > 1 || exclusive;
 	char buffer[XPMU_SPELLING_MAX];
 	u16 relaxed = 0;

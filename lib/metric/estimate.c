@@ -178,12 +178,12 @@ static bool is_counted(const struct xpmu_plan *plan, u32 slot)
 /* An event that needs no turn, or that the plan has no place for */
 static struct xpmu_estimate estimate_counterless(const struct xpmu_estimator *estimator, u32 slot)
 {
-	const char *blind_spot;
+	struct xpmu_tally tally;
 
 	if (slot == NO_SLOT)
 		return not_counted("one of its events cannot be counted");
-	blind_spot = xpmu_blind_spot(&estimator->plan->slots[slot].spec);
-	return blind_spot ? not_counted(blind_spot) : estimate_from(estimator->tallies[slot], NULL);
+	tally = xpmu_tally_in_modes(&estimator->plan->slots[slot].spec, estimator->tallies[slot]);
+	return estimate_from(tally, NULL);
 }
 
 void xpmu_estimate_events(struct xpmu_estimator *estimator, u32 first, u32 n,

@@ -9,8 +9,8 @@
 struct xpmu_tally {
 	double raw, enabled, running; /* the times are in nanoseconds */
 	double scaled; /* to the whole period; NAN if it never ran */
-	unsigned int flags; /* XPMU_PARTIAL */
-	const char *cause; /* of that flag, or of its never running */
+	unsigned int flags; /* XPMU_PARTIAL and XPMU_APPROXIMATE */
+	const char *cause; /* of those flags, or of its never running */
 };
 
 struct xpmu_period {

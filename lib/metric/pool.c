@@ -7,8 +7,7 @@
 /* The kernel loses a little time at each change of groups. */
 #define NEARLY_ALL 0.99
 
-/* PERF_COUNT_SW_CGROUP_SWITCHES, which the headers of Linux 5.10 lack */
-#define CGROUP_SWITCHES 11
+const char xpmu_no_turn[] = "on some threads or CPUs its group never got the counters";
 
 /* Each group's estimate of the whole weighs as much as the time for which it ran. */
 void xpmu_pool_add(struct xpmu_pool *pool, const struct xpmu_tally *tally)
@@ -25,6 +24,8 @@ void xpmu_pool_add(struct xpmu_pool *pool, const struct xpmu_tally *tally)
 	sum->scaled += tally->scaled * tally->running;
 	sum->flags |= tally->flags;
 	sum->cause = sum->cause ?: tally->cause;
+	if (tally->flags & XPMU_PARTIAL && tally->cause != xpmu_no_turn)
+		pool->gap = tally->cause;
 }
 
 struct xpmu_tally xpmu_pool_finish(const struct xpmu_pool *pool)
@@ -40,6 +41,10 @@ struct xpmu_tally xpmu_pool_finish(const struct xpmu_pool *pool)
 		tally.scaled = tally.raw * tally.enabled / tally.running;
 		tally.flags &= ~XPMU_PARTIAL;
 		tally.cause = tally.flags ? tally.cause : NULL;
+	}
+	if (pool->gap) {
+		tally.flags |= XPMU_PARTIAL;
+		tally.cause = pool->gap;
 	}
 	/* Small groups can run at once, and then count the same events twice. */
 	if (tally.running > tally.enabled) {
@@ -62,11 +67,15 @@ struct xpmu_tally xpmu_tally_ring(const struct xpmu_plan *plan, u32 slot,
 	return xpmu_pool_finish(&pool);
 }
 
-const char *xpmu_blind_spot(const struct xpmu_spec *spec)
+struct xpmu_tally xpmu_tally_in_modes(const struct xpmu_spec *spec, struct xpmu_tally tally)
 {
-	if (spec->source == XPMU_SOURCE_SOFTWARE && spec->flags & XPMU_EXCLUDE_KERNEL &&
-	    (spec->code == PERF_COUNT_SW_CONTEXT_SWITCHES ||
-	     spec->code == PERF_COUNT_SW_CPU_MIGRATIONS || spec->code == CGROUP_SWITCHES))
-		return "it happens only in the kernel, which is not being counted";
-	return NULL;
+	if (xpmu_spec_is_of_kernel(spec) && spec->flags & XPMU_EXCLUDE_KERNEL) {
+		tally = (struct xpmu_tally){ .enabled = tally.enabled, .scaled = NAN };
+		tally.cause = "it happens only in the kernel, which is not being counted";
+	} else if (xpmu_spec_is_clock(spec) && !isnan(tally.scaled) &&
+		   spec->flags & (XPMU_EXCLUDE_USER | XPMU_EXCLUDE_KERNEL)) {
+		tally.cause = tally.flags ? tally.cause : "Linux's clocks run in every mode";
+		tally.flags |= XPMU_APPROXIMATE;
+	}
+	return tally;
 }

@@ -5,11 +5,15 @@
 
 #include "evaluate.h"
 
+/* The one cause of XPMU_PARTIAL that other groups can make up for */
+extern const char xpmu_no_turn[];
+
 /* Starts as zeroes. */
 struct xpmu_pool {
 	struct xpmu_tally sum;
 	const struct xpmu_tally *first;
 	unsigned int n;
+	const char *gap; /* any other cause of it */
 };
 
 void xpmu_pool_add(struct xpmu_pool *pool, const struct xpmu_tally *tally);
@@ -19,7 +23,7 @@ struct xpmu_tally xpmu_pool_finish(const struct xpmu_pool *pool);
 struct xpmu_tally xpmu_tally_ring(const struct xpmu_plan *plan, u32 slot,
 				  const struct xpmu_tally *tallies);
 
-/* Why the event's count would be 0 whatever happened, or NULL */
-const char *xpmu_blind_spot(const struct xpmu_spec *spec);
+/* Refuses or marks a software event's tally, if the kernel cannot count it in those modes. */
+struct xpmu_tally xpmu_tally_in_modes(const struct xpmu_spec *spec, struct xpmu_tally tally);
 
 #endif

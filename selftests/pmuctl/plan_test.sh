@@ -283,8 +283,8 @@ check "--perf --raw" gives power8 '{r1e:u,r100f4},r100f2' \
 	--perf --raw PM_CYC:u PM_FLOP PM_1PLUS_PPC_CMPL
 check "raw groups that take turns keep POWER8's L1 qualifier to themselves" gives power8 \
 	'r44c042,r64c042' --perf --raw PM_DATA_FROM_L3 PM_DATA_ALL_FROM_L3
-check "and POWER5+'s PMC5 and PMC6" gives power5p '{r1200a8}:e,{rc70e7}:e' \
-	--perf --raw r1200a8 rc70e7
+check "and POWER5+'s PMC5 and PMC6" gives power5p '{r600005,rc70e7}:e,r1200a8' \
+	--perf --raw '{r600005,rc70e7}' r1200a8
 check "--json" prints_json
 
 check "a set that cannot fit is explained, and split" conflicts power8 "$a PM_FLOP; PM_1PLUS_PPC_CMPL" \

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "count/tally.h"
+#include "metric/pool.h"
 
 #include <kselftest_harness.h>
 
@@ -41,6 +42,24 @@ TEST(a_target_without_a_turn_gets_the_mean_rate)
 
 	EXPECT_EQ(llround(TALLY(readings).scaled), 250);
 	EXPECT_EQ(TALLY(readings).flags, 0);
+}
+
+static struct xpmu_tally pool_halves(const char *first_cause, const char *second_cause)
+{
+	const struct xpmu_tally halves[] = { { 10, 100, 50, 20, XPMU_PARTIAL, first_cause },
+					     { 10, 100, 50, 20, XPMU_PARTIAL, second_cause } };
+	struct xpmu_pool pool = {};
+
+	xpmu_pool_add(&pool, &halves[0]);
+	xpmu_pool_add(&pool, &halves[1]);
+	return xpmu_pool_finish(&pool);
+}
+
+TEST(groups_make_up_for_missed_turns_but_for_no_other_gap)
+{
+	EXPECT_EQ(pool_halves(xpmu_no_turn, xpmu_no_turn).flags, 0);
+	EXPECT_EQ(pool_halves(xpmu_no_turn, "a crash").flags, XPMU_PARTIAL);
+	EXPECT_STREQ(pool_halves(xpmu_no_turn, "a crash").cause, "a crash");
 }
 
 TEST(among_parts_it_is_a_gap)

@@ -125,6 +125,8 @@ marks_hidden_programs_of_a_running_task() {
 		has "$(field instructions:u cause)" setuid
 		holds "$(field instructions:u counted) < 60"
 	done
+	attach -p '' 'sleep 0.1; sh -c "./setuid 3 0 & sleep 0.3"; sleep 1; :'
+	has "$(field instructions:u cause)" setuid
 	attach -p '' 'exec ./setuid 3 0'
 	has "$(field instructions:u cause)" setuid
 }
@@ -179,6 +181,13 @@ gives_no_false_zero() {
 	has "$(field 'context.*' cause)" 'only in the kernel'
 }
 
+gives_no_modes_to_a_clock() {
+	rm -f csv
+	su nobody -c 'pmuctl stat -x, -o csv task-clock cpu-clock:u -- sleep 0.01'
+	same "$(field task-clock state) $(field task-clock flags)" "counted "
+	same "$(field cpu-clock:u flags)" approximate
+}
+
 check "short processes are scaled rightly" \
 	scales_rightly sh -c 'for i in $(seq 100); do seq 2000; done'
 check "so are short threads" scales_rightly stat_churn 100 4000
@@ -198,4 +207,5 @@ check "a crash is marked" marks_a_crash
 check "work left running is marked" marks_work_left_running
 check "but not children that pmuctl had before" ignores_children_from_before
 check "what only the kernel does is not counted without privilege" gives_no_false_zero
+check "a clock has no modes, or is marked" gives_no_modes_to_a_clock
 finish
