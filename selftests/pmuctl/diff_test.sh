@@ -140,6 +140,17 @@ usage() {
 		"-37.5 -37.5 0"
 }
 
+idle_runs() {
+	save a.csv kind,name,state,value,enabled,counted,cause event,a,counted,400,9,100,
+	for _ in 1 2 3; do
+		head -n 1 a.csv
+		echo 'event,a,not counted,,0,0,nothing ran while it was being counted'
+	done | cat - a.csv >b.csv
+	same "$(changes new flags cause)" '100 null null'
+	sed -i 's/nothing ran.*/its group had no run/' b.csv
+	same "$(changes new flags)" '400 partial'
+}
+
 check "the largest change comes first" largest_first
 check "the noise is that of Student's t" students_t
 check "of seeded runs, the one row that changed is found" seeded_runs
@@ -150,4 +161,5 @@ check "regions, and their calls" region_changes
 check "different CPUs' events are marked" different_cpus
 check "either side's marks carry over, and differing modes get a note" marks_and_modes
 check "usage, and CSV beside JSON" usage
+check "a run in which nothing ran counts as 0" idle_runs
 finish

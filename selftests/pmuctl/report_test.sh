@@ -182,6 +182,19 @@ usage() {
 	has "$out" 'cannot write'
 }
 
+idle_threads() {
+	idle='not counted,,0,nothing ran while it was being counted'
+	save a.csv scope,part,kind,name,state,value,enabled,cause \
+		"thread,0,event,faults,$idle" "thread,0,metric,ipc,$idle"
+	for thread in $(seq 29); do
+		printf "thread,$thread,%s,9,\\n" event,faults,counted,30 metric,ipc,counted,2
+	done >>a.csv
+	out=$(narrow 'pmuctl report a.csv')
+	has "$out" '^faults +870 +0 +29 +30 '
+	has "$out" '^ipc .* 2 +2 +2 *$'
+	lacks "$out" partial
+}
+
 check "values have units and three digits" units_and_digits
 check "a flag or a state marks its number, with the cause" marks
 check "text leaves out the events that only metrics need" supporting_events
@@ -194,4 +207,5 @@ check "regions are a tree, with their threads added up" region_tree
 check "the files of ranks are merged" ranks
 check "users' text stays text" users_text
 check "bad usage and a full disk are errors" usage
+check "idle threads count as 0, and mark nothing" idle_threads
 finish

@@ -9,6 +9,9 @@
 #define OUTLIER_SHARE 0.1
 #define OUTLIER_DEVIATIONS 3
 
+/* The library's cause for a row whose target slept throughout */
+#define IDLE_CAUSE "nothing ran while it was being counted"
+
 /* What is known of one row */
 struct sum {
 	size_t section;
@@ -72,6 +75,22 @@ static struct xpmu_value kept(const struct xpmu_value *value)
 	return copy;
 }
 
+static bool is_idle(const struct xpmu_value *value)
+{
+	return value->state == XPMU_NOT_COUNTED && !(value->enabled > 0) && value->cause &&
+	       !strcmp(value->cause, IDLE_CAUSE);
+}
+
+/* Where nothing ran, no event happened, and none was missed. */
+static void count_as_zero(struct xpmu_value *value)
+{
+	value->state = XPMU_COUNTED;
+	value->cause = NULL;
+	value->value = 0;
+	value->raw = 0;
+	value->share = 1;
+}
+
 /* Of two causes, that of a partial count is the one to know. */
 static void mark(struct xpmu_value *value, unsigned int flags, const char *cause)
 {
@@ -123,6 +142,9 @@ static void add_value(const struct merger *merger, struct sum *sum, const struct
 	double share_weight = is_total && value->enabled >= 0 ? value->enabled : weight * times;
 
 	sum->n_added++;
+	/* An idle target has no ratios, and so none that are missing. */
+	if (is_idle(value))
+		return;
 	sum->share += share_weight * value->share;
 	sum->share_weight += share_weight;
 	/* A process that sleeps through an interval leaves no gap. */
@@ -185,6 +207,8 @@ void merger_add_section(struct merger *merger, const struct xpmu_section *sectio
 		size_t row;
 
 		value.name = intern(value.name);
+		if (value.kind == XPMU_VALUE_EVENT && is_idle(&value))
+			count_as_zero(&value);
 		row = index_row(&merger->rows, owner, &value);
 		sum = row < merger->n_sums ? &merger->sums[row] :
 					     PUSH(merger->sums, merger->n_sums);
