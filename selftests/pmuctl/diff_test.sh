@@ -151,6 +151,18 @@ idle_runs() {
 	same "$(changes new flags)" '400 partial'
 }
 
+appended_regions() {
+	regions 1 >a.csv
+	for factor in 1 2 3; do
+		regions "$factor" | pmuctl report -j -
+	done >b.csv
+	has "$(changes region name new)" '^main/solve cycles 6003$'
+	lacks "$(changes verdict)" only
+	save a.csv time,kind,name,value,region,thread,calls 2,event,a,10,r,0,1 1,event,a,30,r,0,1
+	cp a.csv b.csv
+	same "$(changes name new | grep -v calls)" 'a 20'
+}
+
 check "the largest change comes first" largest_first
 check "the noise is that of Student's t" students_t
 check "of seeded runs, the one row that changed is found" seeded_runs
@@ -162,4 +174,5 @@ check "different CPUs' events are marked" different_cpus
 check "either side's marks carry over, and differing modes get a note" marks_and_modes
 check "usage, and CSV beside JSON" usage
 check "a run in which nothing ran counts as 0" idle_runs
+check "runs of regions need no heading between them" appended_regions
 finish

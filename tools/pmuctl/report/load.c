@@ -60,14 +60,35 @@ static void find_start(struct reader *reader)
 	     reader->path);
 }
 
+static bool is_same_owner(const struct xpmu_section *a, const struct xpmu_section *b)
+{
+	return a->part == b->part && a->scope == b->scope && a->region == b->region &&
+	       a->thread == b->thread;
+}
+
 static bool is_same_row(const struct record *a, const struct record *b)
 {
-	return a->value.name == b->value.name && a->section.region == b->section.region &&
-	       a->section.part == b->section.part && a->section.thread == b->section.thread;
+	return a->value.name == b->value.name && is_same_owner(&a->section, &b->section);
+}
+
+/* In one run, a region has one time for each thread, and one row for an event in a group. */
+static bool repeats_region(struct loader *loader, const struct record *record)
+{
+	const struct xpmu_section *now = &record->section, *last = &loader->last.section;
+	const struct record *first = &loader->first_of_run;
+	size_t known;
+
+	if (is_same_owner(now, last))
+		return now->time != last->time;
+	if (is_same_row(record, first) && record->value.group == first->value.group &&
+	    record->value.kind == first->value.kind && record->value.node == first->value.node)
+		return true;
+	known = draft_section(&loader->period, now);
+	return now->time != loader->period.sections[known].time;
 }
 
 /* Runs are told from intervals by when they began, or else by a heading before the first row. */
-static bool starts_run(const struct loader *loader, const struct record *record)
+static bool starts_run(struct loader *loader, const struct record *record)
 {
 	const struct xpmu_section *now = &record->section, *last = &loader->last.section;
 	const struct reader *reader = &loader->reader;
@@ -80,9 +101,11 @@ static bool starts_run(const struct loader *loader, const struct record *record)
 	if (reader->follows_heading && is_same_row(record, &loader->first_of_run) &&
 	    (reader->separator || now->region || now->time <= last->time))
 		return true;
-	if (now->time < last->time && !now->region && !reader->follows_heading)
+	if (now->region)
+		return repeats_region(loader, record);
+	if (now->time < last->time && !reader->follows_heading)
 		refuse(reader, "the time goes back: sort by it, or put a heading before each run");
-	return now->time < last->time && !now->region;
+	return now->time < last->time;
 }
 
 static void end_period(struct loader *loader, bool ends_run)
@@ -108,8 +131,7 @@ static void add_record(struct loader *loader, const struct record *record)
 		loader->first_of_run = *record;
 	if (loader->n_records && section->pmu != last->pmu)
 		refuse(&loader->reader, "one period has records of two PMUs");
-	if (!loader->n_records || section->part != last->part || section->scope != last->scope ||
-	    section->region != last->region || section->thread != last->thread)
+	if (!loader->n_records || !is_same_owner(section, last))
 		loader->section = draft_section(&loader->period, section);
 	if (++loader->n_records > MAX_PERIOD_RECORDS)
 		refuse(&loader->reader, "one period is above the limit of %d records",
