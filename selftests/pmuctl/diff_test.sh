@@ -163,6 +163,28 @@ appended_regions() {
 	same "$(changes name new | grep -v calls)" 'a 20'
 }
 
+rising_runs() {
+	for clock in ,1798913475 ,1.80E+09 ''; do
+		save a.csv "time,kind,name,value,enabled${clock:+,clock}" \
+			"0.107548,event,a,1050,2055578$clock" "0.113922,event,a,1053,2021456$clock" \
+			"0.133847,event,a,1050,2111822$clock"
+		pmuctl report --json a.csv >b.csv
+		same "$(changes old)" 1051
+	done
+	same "$(changes new)" 1051
+	has "$(pmuctl diff a.csv b.csv 2>&1)" 'by their enabled times'
+}
+
+runs_or_intervals() {
+	save a.csv time,kind,name,value 1.0,event,a,5 1.1,event,a,5 1.2,event,a,5
+	save b.csv time,kind,name,value,enabled 1,event,a,5,1000 2,event,a,5,2000 3,event,a,5,3000
+	for file in a.csv b.csv; do
+		exits 2 pmuctl diff "$file" "$file"
+		has "$out" 'without an exact clock, .* may be runs or intervals'
+		same "$(pmuctl report -j "$file" | grep -c '"event"')" 3
+	done
+}
+
 check "the largest change comes first" largest_first
 check "the noise is that of Student's t" students_t
 check "of seeded runs, the one row that changed is found" seeded_runs
@@ -175,4 +197,6 @@ check "either side's marks carry over, and differing modes get a note" marks_and
 check "usage, and CSV beside JSON" usage
 check "a run in which nothing ran counts as 0" idle_runs
 check "runs of regions need no heading between them" appended_regions
+check "runs of rising length are not added up" rising_runs
+check "what may be runs or intervals is shown, but not compared" runs_or_intervals
 finish

@@ -6,6 +6,7 @@
 #include "draft.h"
 #include "load.h"
 #include "reader.h"
+#include "series.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -13,10 +14,13 @@ struct loader {
 	struct reader reader;
 	take_period *take;
 	void *context;
+	bool adds_intervals;
 
 	struct draft period;
 	size_t n_records, section; /* in the period; and that of the last record */
 	struct record first_of_run, last;
+	struct series series;
+	bool is_guess; /* no clock or heading says whether the last period starts a run */
 	size_t n_others, first_other;
 };
 
@@ -87,7 +91,23 @@ static bool repeats_region(struct loader *loader, const struct record *record)
 	return now->time != loader->period.sections[known].time;
 }
 
-/* Runs are told from intervals by when they began, or else by a heading before the first row. */
+static struct period_times times_of(const struct record *record)
+{
+	return (struct period_times){ record->section.time, record->value.enabled };
+}
+
+static bool guess_new_run(struct loader *loader, const struct record *record)
+{
+	loader->is_guess = true;
+	if (!is_same_row(record, &loader->first_of_run) ||
+	    !series_is_new_run(&loader->series, times_of(record)))
+		return false;
+	reader_note(&loader->reader,
+		    "without an exact clock, runs were told from intervals by their enabled times");
+	return true;
+}
+
+/* Runs are told from intervals by when they began, by a heading, or else by their times. */
 static bool starts_run(struct loader *loader, const struct record *record)
 {
 	const struct xpmu_section *now = &record->section, *last = &loader->last.section;
@@ -95,9 +115,14 @@ static bool starts_run(struct loader *loader, const struct record *record)
 
 	if (!now->region != !last->region)
 		return true;
-	if (now->clock && last->clock && !now->region)
-		return fabs((now->clock - now->time) - (last->clock - last->time)) >
-		       record->clock_error + loader->last.clock_error + 1e-5;
+	if (now->clock && last->clock && !now->region) {
+		double shift = fabs((now->clock - now->time) - (last->clock - last->time));
+		double error = record->clock_error + loader->last.clock_error + 1e-5;
+
+		/* A rounded clock may hide that a run began after the last one's end. */
+		if (shift > error || shift + error < last->time)
+			return shift > error;
+	}
 	if (reader->follows_heading && is_same_row(record, &loader->first_of_run) &&
 	    (reader->separator || now->region || now->time <= last->time))
 		return true;
@@ -105,11 +130,18 @@ static bool starts_run(struct loader *loader, const struct record *record)
 		return repeats_region(loader, record);
 	if (now->time < last->time && !reader->follows_heading)
 		refuse(reader, "the time goes back: sort by it, or put a heading before each run");
-	return now->time < last->time;
+	if (now->time <= last->time)
+		return now->time < last->time;
+	/* -r does not go with -I. */
+	return record->value.runs > 1 || guess_new_run(loader, record);
 }
 
 static void end_period(struct loader *loader, bool ends_run)
 {
+	if (ends_run && loader->adds_intervals && series_is_ambiguous(&loader->series))
+		fail("%s: without an exact clock, periods of rising time may be runs or intervals: %s",
+		     loader->reader.path,
+		     "keep the clock's decimals, or put a CSV heading before each run");
 	draft_notes(&loader->period, loader->reader.notes.length ? loader->reader.notes.text : "");
 	loader->reader.notes.length = 0;
 	loader->take(draft_report(&loader->period), ends_run, loader->context);
@@ -124,11 +156,16 @@ static void add_record(struct loader *loader, const struct record *record)
 
 	if (loader->n_records && record->has_time != loader->last.has_time)
 		refuse(&loader->reader, "of this record and the last, only one has a time");
+	loader->is_guess = false;
 	is_first = !loader->n_records || starts_run(loader, record);
 	if (loader->n_records && (is_first || (!section->region && section->time != last->time)))
 		end_period(loader, is_first);
-	if (is_first)
+	if (is_first) {
 		loader->first_of_run = *record;
+		series_start(&loader->series, times_of(record), loader->is_guess);
+	} else if (loader->is_guess) {
+		series_add(&loader->series, times_of(record));
+	}
 	if (loader->n_records && section->pmu != last->pmu)
 		refuse(&loader->reader, "one period has records of two PMUs");
 	if (!loader->n_records || !is_same_owner(section, last))
@@ -178,9 +215,11 @@ static void end_file(struct loader *loader)
 	end_period(loader, true);
 }
 
-void load_file(const char *path, take_period *take, void *context)
+void load_file(const char *path, bool adds_intervals, take_period *take, void *context)
 {
-	struct loader loader = { .take = take, .context = context };
+	struct loader loader = { .take = take,
+				 .context = context,
+				 .adds_intervals = adds_intervals };
 	struct reader *reader = &loader.reader;
 	bool is_stdin = !strcmp(path, "-");
 

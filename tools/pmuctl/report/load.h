@@ -10,7 +10,10 @@
 /* A file holds runs, and a run one period or many intervals. @report lasts for the call. */
 typedef void take_period(const struct report *report, bool ends_run, void *context);
 
-/* "-" is standard input. Gives up on what is no report. */
-void load_file(const char *path, take_period *take, void *context);
+/*
+ * "-" is standard input. Gives up on what is no report and, if the caller
+ * @adds_intervals up, on intervals that may as well be runs.
+ */
+void load_file(const char *path, bool adds_intervals, take_period *take, void *context);
 
 #endif

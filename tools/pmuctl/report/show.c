@@ -89,7 +89,7 @@ void show_files(char *const *paths, size_t n_paths, const char *notes)
 	if (n_paths > 1)
 		show_merged(paths, n_paths, notes);
 	else if (n_paths)
-		load_file(*paths, show_period, &(struct showing){ notes });
+		load_file(*paths, false, show_period, &(struct showing){ notes });
 	else
 		print_report(&(struct report){ .notes = notes });
 }

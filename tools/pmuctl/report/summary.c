@@ -31,7 +31,7 @@ static void take(const struct report *period, bool ends_run, void *context)
 void summary_load(struct summary *summary, const char *path)
 {
 	*summary = (struct summary){ .path = path, .runs = merger_for(MERGE_RUNS) };
-	load_file(path, take, summary);
+	load_file(path, true, take, summary);
 	summary->report = merger_result(summary->runs);
 	if (summary->report->n_sections)
 		summary->pmu = summary->report->sections->pmu;
