@@ -156,6 +156,20 @@ long_series() {
 		'old:400000 new:400000'
 }
 
+changing_separators() {
+	for run in 1 2 3 4; do
+		save "$run.csv" time,clock,kind,name,value,cause "1.5,180000000$run.50,event,a,$run,\"x; y, z\""
+	done
+	{
+		pmuctl report -x, 1.csv
+		pmuctl report -x';' 2.csv
+		# --append writes no heading that is the same as the first.
+		pmuctl report -x, 3.csv | sed 1d
+		pmuctl report -x'\t' 4.csv
+	} >a.csv
+	same "$(pmuctl report --json a.csv | members value cause)" "$(seq -f '%g x; y, z' 4)"
+}
+
 check "the CSV of release 1.0.1 opens whole" old_csv_is_whole
 check "its JSON opens whole" old_json_is_whole
 check "every field survives every format" every_field_survives
@@ -167,4 +181,5 @@ check "a report that was saved from stderr" from_stderr
 check "damage is refused, with its line and cause" damage
 check "endless input is refused" limits
 check "memory does not grow with the intervals" long_series
+check "appended runs may have other separators" changing_separators
 finish

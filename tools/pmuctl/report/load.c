@@ -236,6 +236,7 @@ void load_file(const char *path, bool adds_intervals, take_period *take, void *c
 	if (reader->tokener)
 		json_tokener_free(reader->tokener);
 	free(reader->separator);
+	free(reader->first_separator);
 	free(reader->columns);
 	free(reader->ahead.text);
 	free(reader->text.text);

@@ -6,6 +6,7 @@
 #include "reader.h"
 
 #define MAX_COLUMNS 1024
+#define PEEK_BYTES 256
 
 /* Where @word ends in @line, or NULL */
 static const char *after_word(const char *line, const char *word)
@@ -184,11 +185,69 @@ static bool is_heading(const struct reader *reader)
 	return !reader->n_columns || !strcasecmp(reader->fields[FIELD_kind] ?: "", "kind");
 }
 
+/* The start of the next line, which is then read again */
+static const char *peek_line(struct reader *reader)
+{
+	struct buffer *ahead = &reader->ahead;
+	int c = 0;
+
+	ahead->length = 0;
+	reader->n_taken = 0;
+	buffer_extend(ahead, 0);
+	while (ahead->length < PEEK_BYTES && c != '\n' && c != '\r' &&
+	       (c = getc_unlocked(reader->file)) != EOF)
+		*buffer_extend(ahead, 1) = (char)c;
+	return ahead->text;
+}
+
+/* Whether @line goes on from its time to a word by @separator */
+static bool follows_time(const char *line, const char *separator)
+{
+	size_t length = strlen(separator);
+
+	line += strncmp(line, "time", strlen("time")) ? strspn(line, "0123456789.") :
+							strlen("time");
+	return !strncmp(line, separator, length) && islower((unsigned char)line[length]);
+}
+
+/* Each --append has its own -x, and writes no heading if that is the first one's. */
+static void follow_separator(struct reader *reader)
+{
+	const char *line;
+	char *separator = NULL;
+
+	if (reader->n_taken < reader->ahead.length)
+		return;
+	/* Only a heading starts with this letter, and most files need no closer look. */
+	if (!reader->first_separator && ungetc(getc_unlocked(reader->file), reader->file) != 't')
+		return;
+	line = peek_line(reader);
+	if (*line == 't')
+		separator = csv_separator(line);
+	else if (isdigit((unsigned char)*line))
+		separator = must(strdup(reader->first_separator));
+	if (!separator || !strcmp(separator, reader->separator) || !follows_time(line, separator)) {
+		free(separator);
+		return;
+	}
+	if (reader->first_separator)
+		free(reader->separator);
+	else
+		reader->first_separator = reader->separator;
+	reader->separator = separator;
+	reader->decimal_mark = 0;
+	if (*line == 't')
+		reader->n_columns = 0;
+}
+
 bool read_csv(struct reader *reader)
 {
 	for (bool is_last = false; !is_last;) {
-		size_t n = keep_line(reader, &is_last), n_used = take_fields(reader, n);
+		size_t n, n_used;
 
+		follow_separator(reader);
+		n = keep_line(reader, &is_last);
+		n_used = take_fields(reader, n);
 		if (!n_used || !strncmp(reader->text.text, "# ", 2))
 			continue;
 		if (!strncmp(reader->text.text, NOTE_START, strlen(NOTE_START))) {

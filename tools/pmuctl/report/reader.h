@@ -28,6 +28,7 @@ struct reader {
 	size_t n_taken;
 
 	char *separator; /* NULL for JSON */
+	char *first_separator; /* once a later heading has had another */
 	char decimal_mark; /* or 0 while that is not known */
 
 	/* The record. A field that is missing or empty is NULL. */
