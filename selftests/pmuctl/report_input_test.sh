@@ -170,6 +170,13 @@ changing_separators() {
 	same "$(pmuctl report --json a.csv | members value cause)" "$(seq -f '%g x; y, z' 4)"
 }
 
+changing_columns() {
+	{ cat "$old-counts.csv" && regions 1 && regions 2 && cat "$old-counts.csv"; } >a.csv
+	pmuctl report -x, a.csv >b.csv
+	same "$(grep -c ^time b.csv)" 3
+	same "$(pmuctl report --json b.csv)" "$(pmuctl report --json a.csv)"
+}
+
 check "the CSV of release 1.0.1 opens whole" old_csv_is_whole
 check "its JSON opens whole" old_json_is_whole
 check "every field survives every format" every_field_survives
@@ -182,4 +189,5 @@ check "damage is refused, with its line and cause" damage
 check "endless input is refused" limits
 check "memory does not grow with the intervals" long_series
 check "appended runs may have other separators" changing_separators
+check "CSV of plain runs and of regions reads back" changing_columns
 finish

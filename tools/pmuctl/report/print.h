@@ -27,7 +27,7 @@ extern struct print_options {
 	bool all_rows;
 
 	bool by_interval;
-	bool has_heading; /* the CSV goes on in a file that has one */
+	size_t n_columns; /* of the heading that the CSV goes on under, or 0 */
 	bool names_pmu; /* in text: the report may be of another machine */
 	/* Words for "pmuctl record @CAUSE", such as "--" and the command; NULL for no such hint */
 	char *const *record_words;

@@ -18,11 +18,11 @@ static void put_csv(const struct xpmu_cell *cells, size_t n)
 	struct xpmu_cell names[XPMU_MAX_CELLS];
 
 	/* A failure stays with the stream, where the command looks for it. */
-	if (!print_options.has_heading) {
+	if (print_options.n_columns != n) {
 		for (size_t i = 0; i < n; i++)
 			names[i] = (struct xpmu_cell){ .text = cells[i].name };
 		xpmu_csv_line(options.out, print_options.separator, names, n);
-		print_options.has_heading = true;
+		print_options.n_columns = n;
 	}
 	xpmu_csv_line(options.out, print_options.separator, cells, n);
 }

@@ -84,8 +84,8 @@ void destination_open(const char *pattern, bool appends)
 	setvbuf(destination.file, buffer, _IOFBF, sizeof(buffer));
 }
 
-/* Another release's heading has other columns. */
-static bool has_our_heading(FILE *old)
+/* Returns 0 unless the heading is ours: another release's has other columns. */
+static size_t count_our_columns(FILE *old)
 {
 	struct xpmu_cell cells[XPMU_MAX_CELLS];
 	size_t n = xpmu_value_cells(&(struct xpmu_section){}, NULL, 0, cells), size = 0;
@@ -98,7 +98,7 @@ static bool has_our_heading(FILE *old)
 	same = getline(&line, &size, old) > 0 && !strcmp(line, ours);
 	free(line);
 	free(ours);
-	return same;
+	return same ? n : 0;
 }
 
 static void continue_file(void)
@@ -107,7 +107,7 @@ static void continue_file(void)
 
 	if (!old)
 		return;
-	print_options.has_heading = print_options.separator && has_our_heading(old);
+	print_options.n_columns = print_options.separator ? count_our_columns(old) : 0;
 	if (!fseeko(old, -1, SEEK_END) && getc(old) != '\n')
 		fputc('\n', destination.file);
 	fclose(old);
