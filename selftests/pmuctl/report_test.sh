@@ -195,6 +195,21 @@ idle_threads() {
 	lacks "$out" partial
 }
 
+intervals_of_parts() {
+	echo "$(head -n 1 "$old-tree.csv"),scope,part" >a.csv
+	for second in 1 2; do
+		for part in ',' cpu,0 cpu,1; do
+			sed -n "s/^[^,]*\\(,cpi,.*\\)/$second\\1,$part/p" "$old-tree.csv"
+		done
+	done >>a.csv
+	out=$(narrow 'pmuctl report a.csv 2>/dev/null')
+	fits "$out"
+	same "$(echo "$out" | grep -c '^  [A-Z]')" 6
+	has "$out" ': Local memory .*( +0.600){3}$'
+	lacks "$out" '[|`]-'
+	has "$(narrow 'pmuctl report --depth 2 a.csv')" '[|`]-'
+}
+
 check "values have units and three digits" units_and_digits
 check "a flag or a state marks its number, with the cause" marks
 check "text leaves out the events that only metrics need" supporting_events
@@ -208,4 +223,5 @@ check "the files of ranks are merged" ranks
 check "users' text stays text" users_text
 check "bad usage and a full disk are errors" usage
 check "idle threads count as 0, and mark nothing" idle_threads
+check "a terminal gets only the largest causes of parts too" intervals_of_parts
 finish

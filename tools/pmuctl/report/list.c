@@ -147,10 +147,7 @@ void print_causes(const struct xpmu_section *section, const struct tree *tree, b
 		  NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(tree->causes) && tree->causes[i]; i++) {
 		const struct branch *cause = tree->causes[i];
-		/* Many a label, such as "Other", says little alone. */
-		char *name = cause->depth > 1 ? format("  %s: %s", branch_label(cause->parent),
-						       branch_label(cause)) :
-						format("  %s", branch_label(cause));
+		char *name = cause_label(cause);
 
 		print_row(&layout, cause->value, percent_text(cause->value->of_total, number), name,
 			  NULL);

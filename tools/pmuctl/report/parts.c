@@ -137,6 +137,18 @@ static void fill_line(const struct view *view, struct libscols_line *line,
 		cell_printf(line, column, "%s", long_unit(value) ?: "");
 }
 
+static void add_causes(const struct view *view, struct libscols_table *table)
+{
+	const struct tree *tree = view->tree;
+
+	for (size_t i = 0; i < ARRAY_SIZE(tree->causes) && tree->causes[i]; i++) {
+		struct libscols_line *line = table_line(table, NULL);
+
+		cell_give(line, 0, cause_label(tree->causes[i]));
+		fill_line(view, line, tree->causes[i]->value);
+	}
+}
+
 static struct libscols_table *make_table(const struct view *view)
 {
 	struct libscols_table *table = text_table(view->squeeze >= NO_GAPS ? " " : COLUMN_GAP);
@@ -159,9 +171,11 @@ static struct libscols_table *make_table(const struct view *view)
 
 		if (branch->shown)
 			fill_line(view, branch->line, branch->value);
-		if (branch == tree->causes[0])
+		if (branch == tree->causes[0] && !tree->is_brief)
 			cell_printf(branch->line, 0, "%s <- largest", branch_label(branch));
 	}
+	if (tree->is_brief)
+		add_causes(view, table);
 	return table;
 }
 

@@ -73,14 +73,16 @@ void print_values(const struct xpmu_section *whole, const struct xpmu_section *p
 	struct tree tree;
 
 	tree_init(&tree, whole);
+	/* Whole trees would scroll past unread. */
+	if (tree.n && print_options.by_interval && output_is_terminal() &&
+	    !print_options.all_rows && !print_options.depth)
+		tree_shorten(&tree);
 	if (n_parts || is_of_files(whole)) {
 		start_block(whole);
 		print_parts(whole, &tree, parts, n_parts);
 	} else if (!tree.n) {
 		print_list(whole, heading);
-	} else if (print_options.by_interval && output_is_terminal() && !print_options.all_rows &&
-		   !print_options.depth) {
-		/* Whole trees would scroll past unread. */
+	} else if (tree.is_brief) {
 		print_causes(whole, &tree, !print_list(whole, heading) && heading);
 	} else {
 		start_block(whole);

@@ -183,6 +183,21 @@ const char *branch_label(const struct branch *branch)
 	return safe(branch->value->label ?: branch->value->name);
 }
 
+char *cause_label(const struct branch *cause)
+{
+	/* Many a label, such as "Other", says little alone. */
+	if (cause->depth > 1)
+		return format("  %s: %s", branch_label(cause->parent), branch_label(cause));
+	return format("  %s", branch_label(cause));
+}
+
+void tree_shorten(struct tree *tree)
+{
+	tree->is_brief = true;
+	for (size_t i = 0; i < tree->n; i++)
+		tree->branches[i].shown = !i;
+}
+
 static struct libscols_line *add_line(struct branch *branch, struct libscols_table *table)
 {
 	if (branch && !branch->line) {

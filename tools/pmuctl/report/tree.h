@@ -20,6 +20,7 @@ struct branch {
 struct tree {
 	struct branch *branches;
 	size_t n, n_hidden;
+	bool is_brief; /* after tree_shorten() */
 	const struct branch *causes[3]; /* the largest first; NULL after the last */
 	const char *modes; /* such as ":u", or "" */
 };
@@ -31,6 +32,10 @@ void tree_free(struct tree *tree);
 /* Whether its own share is that of the work, which is no cause of slowness */
 bool branch_is_useful(const struct branch *branch);
 const char *branch_label(const struct branch *branch);
+/* The label, with what it needs outside its tree. The caller frees it. */
+char *cause_label(const struct branch *cause);
+/* Leaves only the root shown, for the largest causes to be listed below it. */
+void tree_shorten(struct tree *tree);
 /* Gives each shown branch a line, with its label in the first column. */
 void tree_add_lines(struct tree *tree, struct libscols_table *table);
 /* What is hidden, the largest cause, and how to find where it arises */
