@@ -67,9 +67,16 @@ suits_a_terminal() {
 	done
 }
 
+error_is_a_line() {
+	exits 125 pmuctl stat -P power8 -j nosuch -- true
+	same "$(wc -l <<<"$out")" 1
+	has "$(jq -r '.error[0].message' <<<"$out")" nosuch
+}
+
 check "errors are JSON too" errors_are_json
 check "bad usage exits with 2" bad_usage
 check "dump says how to load the module" dump_says_how_to_load
 check "each command has help with examples, and a manual page" helps
 check "output suits a terminal and a pipe" suits_a_terminal
+check "with -j, an error is one line of JSON" error_is_a_line
 finish

@@ -6,9 +6,12 @@
 
 #include "escape.h"
 #include "pmuctl.h"
+#include "report/print.h"
 #include "stream.h"
 
+/* They are here because an error heeds them, and any other file may call fail(). */
 struct options options;
+struct print_options print_options;
 
 static void put_error(const char *message)
 {
@@ -19,8 +22,14 @@ static void put_error(const char *message)
 	errno = 0;
 	if (record && text && !json_object_object_add(record, "message", text))
 		json = json_object_to_json_string_ext(record, JSON_STYLE);
+	if (!json || errno)
+		json = "{ \"message\": \"out of memory\" }";
+	if (print_options.json_lines) {
+		fprintf(options.out, "{\"error\":[%s]}\n", json);
+		return;
+	}
 	stream_array(options.out, "error");
-	stream_item(options.out, json && !errno ? json : "{ \"message\": \"out of memory\" }");
+	stream_item(options.out, json);
 	stream_end(options.out);
 }
 

@@ -3,8 +3,6 @@
 
 #include "print.h"
 
-struct print_options print_options;
-
 void print_option(int key, const char *value)
 {
 	switch (key) {
