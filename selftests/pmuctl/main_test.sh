@@ -73,10 +73,18 @@ error_is_a_line() {
 	has "$(jq -r '.error[0].message' <<<"$out")" nosuch
 }
 
+help_to_a_full_disk() {
+	exits 2 sh -c 'pmuctl --help >/dev/full'
+	has "$out" 'cannot write'
+	exits 2 sh -c 'pmuctl --version >/dev/full'
+	exits 125 sh -c 'pmuctl stat --help >/dev/full'
+}
+
 check "errors are JSON too" errors_are_json
 check "bad usage exits with 2" bad_usage
 check "dump says how to load the module" dump_says_how_to_load
 check "each command has help with examples, and a manual page" helps
 check "output suits a terminal and a pipe" suits_a_terminal
 check "with -j, an error is one line of JSON" error_is_a_line
+check "help that cannot be written is an error" help_to_a_full_disk
 finish

@@ -71,6 +71,12 @@ static void add_metrics(struct arguments *arguments, char *names)
 	}
 }
 
+static void finish_output(FILE *out)
+{
+	if (fflush(out) || ferror(out))
+		fail("cannot write the output: %m");
+}
+
 /* Returns false if the option is the command's own. */
 static bool take_shared(const struct command *command, int key, struct arguments *arguments)
 {
@@ -79,6 +85,7 @@ static bool take_shared(const struct command *command, int key, struct arguments
 			print_help(command);
 		else
 			printf("pmuctl %s\n", xpmu_version());
+		finish_output(stdout);
 		exit(EXIT_SUCCESS);
 	}
 	if (key == 'P')
@@ -179,7 +186,6 @@ int main(int argc, char **argv)
 	json_end();
 	free(arguments.events);
 	free(arguments.definitions);
-	if (fflush(options.out) || ferror(options.out))
-		fail("cannot write the output: %m");
+	finish_output(options.out);
 	return status;
 }
