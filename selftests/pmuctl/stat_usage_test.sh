@@ -19,7 +19,7 @@ refuses_bad_targets() {
 	refuses 'not a list of CPUs' "$@" -C 0,
 	refuses 'not a list of process ids' "$@" -p 4294967297
 	refuses 'per-thread needs -p or -t' "$@" --per-thread -- true
-	refuses 'need -a or -C' "$@" --per-core -- true
+	refuses 'need -a, -C or -G' "$@" --per-core -- true
 	refuses 'only one of' "$@" -a -A --per-socket
 }
 

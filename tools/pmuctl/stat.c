@@ -72,7 +72,7 @@ static void read_split(struct xpmu_count_options *how)
 	if (how->split == XPMU_SPLIT_THREAD && !is_on_tasks(how))
 		fail("--per-thread needs -p or -t; --regions gives the threads of a command");
 	if (how->split > XPMU_SPLIT_THREAD && how->target != XPMU_TARGET_CPUS)
-		fail("-A, --per-core, --per-socket and --per-node need -a or -C");
+		fail("-A, --per-core, --per-socket and --per-node need -a, -C or -G");
 }
 
 /* The other events would turn into those of the whole machine without a word. */
