@@ -185,6 +185,16 @@ runs_or_intervals() {
 	done
 }
 
+repeated_regions() {
+	regions 1 >saved.csv
+	# shellcheck disable=SC2016
+	pmuctl stat --regions -r 3 -x, -o a.csv page-faults -- sh -c 'cp saved.csv "$XPMU_OUTPUT"'
+	pmuctl report -x, saved.csv saved.csv >b.csv
+	exits 0 pmuctl diff a.csv b.csv
+	has "$out" '^OLD .* the mean of 3 runs$'
+	has "$out" '^NEW .* the mean of 2 files$'
+}
+
 check "the largest change comes first" largest_first
 check "the noise is that of Student's t" students_t
 check "of seeded runs, the one row that changed is found" seeded_runs
@@ -199,4 +209,5 @@ check "a run in which nothing ran counts as 0" idle_runs
 check "runs of regions need no heading between them" appended_regions
 check "runs of rising length are not added up" rising_runs
 check "what may be runs or intervals is shown, but not compared" runs_or_intervals
+check "the mean of repeated regions is of runs" repeated_regions
 finish

@@ -132,8 +132,7 @@ static void print_side(const char *label, const struct summary *summary)
 	if (summary->n_periods > summary->n_runs)
 		append(&text, ", ", "%zu intervals added up", summary->n_periods);
 	if (most_runs(first) > 1)
-		append(&text, ", ", "the mean of %u %s", most_runs(first),
-		       is_of_files(first) ? "files" : "runs");
+		append(&text, ", ", "the mean of %u %s", most_runs(first), runs_or_files(first));
 	print_item(NULL, label, 5, text);
 	free(text);
 }

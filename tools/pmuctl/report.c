@@ -11,7 +11,7 @@ static int run(const struct arguments *arguments)
 	print_check_options();
 	print_options.names_pmu = true;
 	print_options.record_words = any_command;
-	show_files(arguments->words, arguments->n_words, NULL);
+	show_files(arguments->words, arguments->n_words, false, NULL);
 	return EXIT_SUCCESS;
 }
 

@@ -16,6 +16,8 @@ enum merging {
 
 /* The scope of a section that is the mean of several files */
 #define SCOPE_FILE "file"
+/* The same, where each file is of one run of a command */
+#define SCOPE_RUN "run"
 
 struct merger *merger_for(enum merging merging);
 /*

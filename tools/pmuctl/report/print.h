@@ -71,6 +71,6 @@ const struct report *merger_result(struct merger *merger);
 void merger_free(struct merger *merger);
 
 /* show.c: prints saved reports as pmuctl report does, merging several. @notes may be NULL. */
-void show_files(char *const *paths, size_t n_paths, const char *notes);
+void show_files(char *const *paths, size_t n_paths, bool are_runs, const char *notes);
 
 #endif

@@ -222,7 +222,7 @@ static void print_details(const struct region *region)
 	if (region->n_threads > 1)
 		fprintf(options.out, ", in %zu threads", region->n_threads);
 	else if (is_of_files(whole) && most_runs(whole))
-		fprintf(options.out, ", in %u of the files", most_runs(whole));
+		fprintf(options.out, ", in %u of the %s", most_runs(whole), runs_or_files(whole));
 	fputc('\n', options.out);
 	print_values(whole, region->threads, region->n_threads > 1 ? region->n_threads : 0);
 }

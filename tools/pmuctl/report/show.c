@@ -55,7 +55,7 @@ static size_t common_folders(char *const *paths, size_t n_paths)
 	return length;
 }
 
-static void show_merged(char *const *paths, size_t n_paths, const char *notes)
+static void show_merged(char *const *paths, size_t n_paths, const char *scope, const char *notes)
 {
 	struct merger *merger = merger_for(MERGE_PEERS);
 	size_t folders = common_folders(paths, n_paths);
@@ -68,7 +68,7 @@ static void show_merged(char *const *paths, size_t n_paths, const char *notes)
 		for (size_t j = 0; j < summary.report->n_sections; j++) {
 			struct xpmu_section section = summary.report->sections[j];
 
-			section.scope = SCOPE_FILE;
+			section.scope = scope;
 			section.clock = 0;
 			*(section.region ? &has_regions : &has_others) = true;
 			lacks_cpu |= !section.pmu && !section.region;
@@ -84,10 +84,10 @@ static void show_merged(char *const *paths, size_t n_paths, const char *notes)
 	merger_free(merger);
 }
 
-void show_files(char *const *paths, size_t n_paths, const char *notes)
+void show_files(char *const *paths, size_t n_paths, bool are_runs, const char *notes)
 {
 	if (n_paths > 1)
-		show_merged(paths, n_paths, notes);
+		show_merged(paths, n_paths, are_runs ? SCOPE_RUN : SCOPE_FILE, notes);
 	else if (n_paths)
 		load_file(*paths, false, show_period, &(struct showing){ notes });
 	else

@@ -11,9 +11,20 @@ static inline bool is_listed(const struct xpmu_value *value)
 	return value->kind != XPMU_VALUE_CPI && (!value->supporting || print_options.all_rows);
 }
 
+static inline bool has_scope(const struct xpmu_section *section, const char *scope)
+{
+	return section->scope && !strcmp(section->scope, scope);
+}
+
 static inline bool is_of_files(const struct xpmu_section *section)
 {
-	return section->scope && !strcmp(section->scope, SCOPE_FILE);
+	return has_scope(section, SCOPE_FILE) || has_scope(section, SCOPE_RUN);
+}
+
+/* What its means are taken over */
+static inline const char *runs_or_files(const struct xpmu_section *section)
+{
+	return has_scope(section, SCOPE_FILE) ? "files" : "runs";
 }
 
 /* The most runs or files behind any of its values */

@@ -169,17 +169,15 @@ int count_regions(const struct arguments *arguments, const char *otherwise, size
 	const char *input = n_runs > 1 ? input_mark() : NULL;
 	char *notes = input ? format("%s", input) : NULL, **paths;
 	const struct outcome *outcome;
-	size_t n_paths;
+	size_t n_paths, n_good = 0;
 
 	pass_events(arguments, otherwise);
 	pass_definitions(arguments->definitions);
 	set_variable("XPMU_PMU", options.pmu);
 	signals_catch();
 	make_directory();
-	for (size_t number = 1; number <= n_runs; number++) {
-		if (!run_once(arguments->command, number, n_runs, &notes))
-			break;
-	}
+	while (n_good < n_runs && run_once(arguments->command, n_good + 1, n_runs, &notes))
+		n_good++;
 
 	outcome = command_wait();
 	if (outcome->signal)
@@ -198,7 +196,7 @@ int count_regions(const struct arguments *arguments, const char *otherwise, size
 
 	destination_begin();
 	signals_writing(true);
-	show_files(paths, n_paths, notes);
+	show_files(paths, n_paths, n_paths == n_good, notes);
 	destination_flush();
 	signals_writing(false);
 	free_paths(paths);
