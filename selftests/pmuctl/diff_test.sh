@@ -166,8 +166,8 @@ appended_regions() {
 rising_runs() {
 	for clock in ,1798913475 ,1.80E+09 ''; do
 		save a.csv "time,kind,name,value,enabled${clock:+,clock}" \
-			"0.107548,event,a,1050,2055578$clock" "0.113922,event,a,1053,2021456$clock" \
-			"0.133847,event,a,1050,2111822$clock"
+			"0.107548,event,a,1050,2055578$clock" \
+			"0.113922,event,a,1053,2021456$clock" "0.133847,event,a,1050,2111822$clock"
 		pmuctl report --json a.csv >b.csv
 		same "$(changes old)" 1051
 	done

@@ -158,7 +158,8 @@ long_series() {
 
 changing_separators() {
 	for run in 1 2 3 4; do
-		save "$run.csv" time,clock,kind,name,value,cause "1.5,180000000$run.50,event,a,$run,\"x; y, z\""
+		save "$run.csv" time,clock,kind,name,value,cause \
+			"1.5,180000000$run.50,event,a,$run,\"x; y, z\""
 	done
 	{
 		pmuctl report -x, 1.csv

@@ -139,7 +139,7 @@ static bool starts_run(struct loader *loader, const struct record *record)
 static void end_period(struct loader *loader, bool ends_run)
 {
 	if (ends_run && loader->adds_intervals && series_is_ambiguous(&loader->series))
-		fail("%s: without an exact clock, periods of rising time may be runs or intervals: %s",
+		fail("%s: without an exact clock, its periods may be runs or intervals: %s",
 		     loader->reader.path,
 		     "keep the clock's decimals, or put a CSV heading before each run");
 	draft_notes(&loader->period, loader->reader.notes.length ? loader->reader.notes.text : "");
