@@ -8,6 +8,7 @@
 struct walk {
 	struct xpmu_request *request;
 	bool causes_only;
+	const char *modifiers; /* with the colon, for events that name no modes; or NULL */
 	bool *visited; /* by definition */
 	struct xpmu_spec *events;
 	size_t n_events, capacity;
@@ -19,6 +20,9 @@ static int note_event(struct walk *walk, const char *word, size_t length)
 	struct xpmu_spec spec;
 	int err = xpmu_request_parse(walk->request, word, length, &spec, NULL);
 
+	/* The request has checked them. Only the TSC refuses them, and stays as it is. */
+	if (!err && !spec.modes && walk->modifiers && *walk->modifiers)
+		xpmu_spec_modify(&spec, walk->modifiers + 1, strlen(walk->modifiers + 1), NULL);
 	for (size_t i = 0; !err && i < walk->n_events; i++) {
 		if (xpmu_spec_same(walk->request->xpmu, &walk->events[i], &spec))
 			return 0;
@@ -216,11 +220,26 @@ static void add_meaning(struct xpmu_text *text, const struct xpmu_catalog *catal
 	}
 }
 
+/* The name of a row of @cpi does not tell the modifiers that it was asked for with. */
+static int walk_as_asked(struct walk *walk, struct xpmu_definition *metric, const char *name)
+{
+	const struct xpmu_metrics *metrics = walk->request->metrics;
+	int err = 0;
+
+	for (size_t i = 0; !err && i < metrics->n_asked; i++) {
+		if (strcmp(metrics->asked[i].name, name) != 0)
+			continue;
+		walk->modifiers = metrics->uses[metrics->asked[i].use].modifiers;
+		err = walk_from(walk, metric);
+	}
+	return walk->modifiers ? err : walk_from(walk, metric);
+}
+
 static int add_events(struct xpmu_text *text, struct xpmu_request *request,
-		      struct xpmu_definition *metric, bool causes_only)
+		      struct xpmu_definition *metric, const char *name, bool causes_only)
 {
 	struct walk walk = { request, causes_only };
-	int err = walk_from(&walk, metric);
+	int err = causes_only ? walk_as_asked(&walk, metric, name) : walk_from(&walk, metric);
 
 	for (size_t i = 0; !err && i < walk.n_events; i++)
 		xpmu_spec_add_label(text, "\n", request->xpmu, &walk.events[i]);
@@ -258,7 +277,7 @@ int xpmu_metric_describe(struct xpmu_request *request, const char *name, enum xp
 		break;
 	case XPMU_METRIC_EVENTS:
 	case XPMU_METRIC_CAUSES:
-		err = add_events(&text, request, metric, fact == XPMU_METRIC_CAUSES);
+		err = add_events(&text, request, metric, name, fact == XPMU_METRIC_CAUSES);
 		break;
 	case XPMU_METRIC_MEMBERS:
 	case XPMU_METRIC_SETS:

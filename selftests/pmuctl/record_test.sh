@@ -124,6 +124,16 @@ refuses_bad_usage() {
 	refuses '"error"' why --json --timeout soon -- true
 }
 
+keeps_each_metrics_modes() {
+	has "$(line power9 @l1d_mpki @mispredict_mpki:u -a)" '=PM_LD_MISS_L1/,.*_CMPL_U/u'
+	has "$(line power9 --all-kernel @l1d_mpki @mispredict_mpki:u -a)" '_L1_K/k,.*_CMPL_U/u'
+	has "$(line power9 --lines @dmiss_lmem_stall_cpi @dmiss_l2l3_stall_cpi:u -a)" \
+		'_FROM_LMEM/,.*_U/u'
+	same "$(line amd_k8 @cpi:u -a)" "$(line amd_k8 --all-user @cpi -a)"
+	has "$(line amd_k8 @cpi:u -a)" '_U/u'
+	has "$(line amd_k8 @cpi @ipc:k -a | grep -o /k | xargs)" '^/k$'
+}
+
 check "a row or a metric gives its events" picks_events
 check "periods, names and targets stay as given" keeps_the_users_choices
 check "events that cannot be sampled together are refused, or take turns" checks_the_events
@@ -134,4 +144,5 @@ check "-t follows the children, as counting does" follows_a_threads_children
 check "it tells what is missing, and leaves no file" tells_what_is_missing
 check "when perf fails, its reason is passed on" passes_on_perfs_reason
 check "bad usage is refused" refuses_bad_usage
+check "a metric's modes go to its own events" keeps_each_metrics_modes
 finish

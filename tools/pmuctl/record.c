@@ -41,31 +41,40 @@ static uint64_t period_of(const struct xpmu_request *request, size_t index)
 	return attr.sample_period;
 }
 
-static void add_events(struct recording *recording, char *events, unsigned int modes,
+/* An event that has a period keeps it. */
+static void add_events(struct recording *recording, const char *events, const char *modifiers,
 		       uint64_t period)
 {
-	for (char *rest = events; rest;)
-		recording_set_period(recording,
-				     recording_add(recording, strsep(&rest, "\n "),
-						   modes ?: recording->subject->modes),
-				     period);
-	free(events);
+	char *copy = format("%s", events);
+
+	for (char *rest = copy; rest;) {
+		char *event = format("%s%s", strsep(&rest, "\n "), modifiers);
+		size_t index = recording_add(recording, event);
+
+		recording_set_period(recording, index,
+				     period_of(recording->request, index) ?: period);
+		free(event);
+	}
+	free(copy);
 }
 
-/* Those of the letters at the end of @name */
-static unsigned int modes_in(const char *name)
+/* A line each, with the modifiers that the metric was given */
+static char *causes_of(struct xpmu_request *request, const char *metric)
 {
-	const char *letters = strrchr(name, ':');
+	char *events;
 
-	if (!letters || letters[1 + strspn(letters + 1, "ukh")])
-		return 0;
-	return (strchr(letters, 'u') ? XPMU_USER : 0) | (strchr(letters, 'k') ? XPMU_KERNEL : 0) |
-	       (strchr(letters, 'h') ? XPMU_HYPERVISOR : 0);
+	insist(xpmu_metric_describe(request, metric, XPMU_METRIC_CAUSES, &events), NULL);
+	if (!events)
+		fail("no event raises @%s; 'pmuctl info @%s' lists those that it has", metric,
+		     metric);
+	return events;
 }
 
-static void add_marked_events(struct recording *recording, const char *row)
+static void add_marked_events(struct recording *recording, struct xpmu_request *request,
+			      const char *row)
 {
 	const struct marks *marks = marks_of(row);
+	char *causes;
 
 	if (!marks)
 		fail("@%s has no marked event on %s, so only its functions can be trusted: leave out --lines",
@@ -73,20 +82,21 @@ static void add_marked_events(struct recording *recording, const char *row)
 	if (marks->of_kind)
 		append(&notes, "\n",
 		       "the marks of @%s show instructions of its kind, stalled or not", row);
-	add_events(recording, format("%s", marks->events), modes_in(row), 0);
+	/* The marks take the modifiers of the events that they stand for. */
+	causes = causes_of(request, row);
+	for (char *rest = causes; rest;)
+		add_events(recording, marks->events, strchrnul(strsep(&rest, "\n"), ':'), 0);
+	free(causes);
 }
 
 static void add_metric(struct recording *recording, struct xpmu_request *request,
 		       const struct xpmu_metric *metric)
 {
-	char *events;
+	char *causes = causes_of(request, metric->name);
 
-	insist(xpmu_metric_describe(request, metric->name, XPMU_METRIC_CAUSES, &events), NULL);
-	if (!events)
-		fail("no event raises @%s; 'pmuctl info @%s' lists those that it has", metric->name,
-		     metric->name);
-	add_events(recording, events, modes_in(metric->name),
+	add_events(recording, causes, "",
 		   metric->label && !given.period && !given.frequency ? ROW_PERIOD : 0);
+	free(causes);
 }
 
 static void add_metrics(struct recording *recording, struct xpmu_request *request)
@@ -97,7 +107,7 @@ static void add_metrics(struct recording *recording, struct xpmu_request *reques
 	for (size_t i = 0; i < xpmu_request_metrics(request); i++) {
 		insist(xpmu_request_metric(request, i, &metric), NULL);
 		if (given.lines)
-			add_marked_events(recording, metric.name);
+			add_marked_events(recording, request, metric.name);
 		else
 			add_metric(recording, request, &metric);
 		if (!given.lines && metric.flags & XPMU_METRIC_REMAINDER)
@@ -122,7 +132,7 @@ static void add_plain_events(struct recording *recording, const struct xpmu_requ
 			continue;
 		if (!strstr(event, "name="))
 			event = xpmu_request_spell(request, i, XPMU_STYLE_LABEL, buffer);
-		add_events(recording, format("%s", event), 0, period_of(request, i));
+		add_events(recording, event, "", period_of(request, i));
 	}
 }
 

@@ -33,7 +33,7 @@ static void require_sampling(const struct subject *subject)
 	if (!strcmp(xpmu_name(selected_pmu()), "x86_tsc"))
 		fail("why needs counters that pmuctl knows: see 'pmuctl status'; 'pmuctl record cpu-clock' shows where the time goes");
 	recording_init(&recording, subject);
-	recording_add(&recording, "instructions", subject->modes);
+	recording_add(&recording, "instructions");
 	recording_plan(&recording);
 	recording_free(&recording);
 	perf_require();

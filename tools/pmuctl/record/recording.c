@@ -45,34 +45,35 @@ static void check_size(const struct xpmu_request *request)
 		fail("more than the limit of %d events to sample in one run", MAX_EVENTS);
 }
 
-/* Returns the index of the first. */
-static size_t add_to(struct xpmu_request *request, const char *event, unsigned int modes)
+size_t recording_append(struct recording *recording, const char *events)
 {
-	size_t index = xpmu_request_size(request);
+	struct xpmu_request *request = recording->request;
+	size_t first = xpmu_request_size(request);
 	struct xpmu_error error;
 
-	insist(xpmu_request_add(request, event, &error), &error);
-	xpmu_request_default_modes(request, modes);
-	insist(xpmu_request_sample(request, index, 0, &error), &error);
-	return index;
+	check_size(request);
+	insist(xpmu_request_add(request, events, &error), &error);
+	xpmu_request_default_modes(request, recording->subject->modes);
+	for (size_t i = first; i < xpmu_request_size(request); i++)
+		recording_set_period(recording, i, 0);
+	return first;
 }
 
-size_t recording_add(struct recording *recording, const char *event, unsigned int modes)
+size_t recording_add(struct recording *recording, const char *event)
 {
 	char ours[XPMU_SPELLING_MAX], theirs[XPMU_SPELLING_MAX];
 	size_t n = xpmu_request_size(recording->request), i = 0;
 	struct recording trial;
 	const char *name;
 
-	check_size(recording->request);
 	recording_init(&trial, recording->subject);
-	add_to(trial.request, event, modes);
+	recording_append(&trial, event);
 	name = xpmu_request_spell(trial.request, 0, XPMU_STYLE_LABEL, ours);
 	while (i < n && strcmp(name, xpmu_request_spell(recording->request, i, XPMU_STYLE_LABEL,
 							theirs)) != 0)
 		i++;
 	recording_free(&trial);
-	return i < n ? i : add_to(recording->request, event, modes);
+	return i < n ? i : recording_append(recording, event);
 }
 
 /* Linux would give the other events the address of the last marked instruction. */

@@ -21,11 +21,10 @@ struct recording {
 void recording_init(struct recording *recording, const struct subject *subject);
 void recording_free(struct recording *recording);
 
-/*
- * Adds one event, unless it is there already, and returns its index in the request.
- * It gets @modes, which may be 0, if it names none.
- */
-size_t recording_add(struct recording *recording, const char *event, unsigned int modes);
+/* Returns the index of the first in the request. Those that name no modes get the subject's. */
+size_t recording_append(struct recording *recording, const char *events);
+/* The same for one event, which may be there already */
+size_t recording_add(struct recording *recording, const char *event);
 /* A @period of 0 leaves the event to its own period=, or else to the frequency. */
 void recording_set_period(struct recording *recording, size_t index, uint64_t period);
 /* Packs the events into groups. Gives up if they cannot be sampled in one run. */

@@ -58,7 +58,7 @@ static uint64_t next_prime(uint64_t number)
 
 static size_t add_event(struct recording *recording, struct profile *profile, const char *event)
 {
-	size_t index = recording_add(recording, event, recording->subject->modes);
+	size_t index = recording_add(recording, event);
 	char name[XPMU_SPELLING_MAX];
 
 	profile->events[index] =
