@@ -134,6 +134,14 @@ keeps_each_metrics_modes() {
 	has "$(line amd_k8 @cpi @ipc:k -a | grep -o /k | xargs)" '^/k$'
 }
 
+keeps_events_beside_a_metric() {
+	has "$(line power9 @l1d_mpki cpu/event=0x1e,name=my:cyc/ -a)" 'config=0x1e,'
+	has "$(line power9 @l1d_mpki cpu/event=0x1e,name=PM_FLOP_CMPL:u/ -a)" 'config=0x1e,[^/]*/,'
+	has "$(line power9 @l1d_mpki '{PM_CYC,PM_LD_MISS_L1/period=77/}' -a)" \
+		" -e '[{][^/]*/[^/]*=PM_CYC/,[^/]*/[^/]*period=77,name=PM_LD_MISS_L1/[}]' "
+	refuses PMC3 record --dry-run -P power9 @l2_mpki '{PM_DATA_FROM_L3MISS,PM_ST_MISS_L1}' -a
+}
+
 check "a row or a metric gives its events" picks_events
 check "periods, names and targets stay as given" keeps_the_users_choices
 check "events that cannot be sampled together are refused, or take turns" checks_the_events
@@ -145,4 +153,5 @@ check "it tells what is missing, and leaves no file" tells_what_is_missing
 check "when perf fails, its reason is passed on" passes_on_perfs_reason
 check "bad usage is refused" refuses_bad_usage
 check "a metric's modes go to its own events" keeps_each_metrics_modes
+check "beside a metric, events keep their codes and braces" keeps_events_beside_a_metric
 finish

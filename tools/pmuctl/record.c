@@ -120,20 +120,65 @@ static void add_metrics(struct recording *recording, struct xpmu_request *reques
 	free(remainders);
 }
 
-/* The label is kept where it can be, since a name may have several codes to choose from. */
-static void add_plain_events(struct recording *recording, const struct xpmu_request *request)
+static bool has_own_name(const struct xpmu_request *request, size_t index)
 {
 	char buffer[XPMU_SPELLING_MAX];
 
-	for (size_t i = 0; i < xpmu_request_size(request); i++) {
-		const char *event = xpmu_request_spell(request, i, XPMU_STYLE_RAW, buffer);
+	return strstr(xpmu_request_spell(request, index, XPMU_STYLE_RAW, buffer), "name=");
+}
 
-		if (wanted_at(request, i).for_metric)
-			continue;
-		if (!strstr(event, "name="))
-			event = xpmu_request_spell(request, i, XPMU_STYLE_LABEL, buffer);
-		add_events(recording, event, "", period_of(request, i));
-	}
+/* A label from name= may be no event, or another one. */
+static bool label_reads_back(const struct xpmu_request *request, size_t index, const char *label)
+{
+	struct perf_event_attr meant = { .size = sizeof(meant) }, read = meant;
+	struct xpmu_request *trial;
+	bool is_event;
+
+	insist(xpmu_request_new(selected_pmu(), 0, &trial), NULL);
+	is_event = !xpmu_request_add(trial, label, NULL) && xpmu_request_size(trial) == 1 &&
+		   !xpmu_request_metrics(trial) && !xpmu_request_encode(trial, 0, &read, NULL) &&
+		   !xpmu_request_encode(request, index, &meant, NULL);
+	xpmu_request_free(trial);
+	read.sample_period = meant.sample_period;
+	return is_event && !memcmp(&meant, &read, sizeof(read));
+}
+
+/* The label is kept where it can be, since a name may have several codes to choose from. */
+static void append_spelling(char **list, const struct xpmu_request *request, size_t index)
+{
+	char buffers[2][XPMU_SPELLING_MAX];
+	const char *whole = xpmu_request_spell(request, index, XPMU_STYLE_PERF, buffers[0]);
+	const char *label = xpmu_request_spell(request, index, XPMU_STYLE_LABEL, buffers[1]);
+	bool keeps_label = !has_own_name(request, index) && label_reads_back(request, index, label);
+
+	append(list, ",", "%s", keeps_label ? label : whole);
+}
+
+/* Adds the event at @first, with those that share its braces. Returns their number. */
+static size_t add_plain_group(struct recording *recording, const struct xpmu_request *request,
+			      size_t first)
+{
+	unsigned int braces = wanted_at(request, first).braces;
+	char *list = NULL, *text;
+	size_t n = 0, index;
+
+	do {
+		append_spelling(&list, request, first + n++);
+	} while (braces && first + n < xpmu_request_size(request) &&
+		 wanted_at(request, first + n).braces == braces);
+	text = format(braces ? "{%s}" : "%s", list);
+	index = braces ? recording_append(recording, text) : recording_add(recording, text);
+	for (size_t i = 0; i < n; i++)
+		recording_set_period(recording, index + i, period_of(request, first + i));
+	free(text);
+	free(list);
+	return n;
+}
+
+static void add_plain_events(struct recording *recording, const struct xpmu_request *request)
+{
+	for (size_t i = 0; i < xpmu_request_size(request);)
+		i += wanted_at(request, i).for_metric ? 1 : add_plain_group(recording, request, i);
 }
 
 /* Of a metric's events, only some are sampled. Without metrics, the request serves as it is. */
@@ -142,8 +187,9 @@ static void choose_events(struct recording *recording, const struct arguments *a
 	struct xpmu_request *request = read_request(arguments, 0, NULL), *spare = request;
 
 	if (xpmu_request_metrics(request)) {
-		add_metrics(recording, request);
+		/* First, so that a metric finds its event within the user's braces. */
 		add_plain_events(recording, request);
+		add_metrics(recording, request);
 	} else if (given.lines) {
 		fail("--lines is for rows of @cpi; a marked event (PM_MRK_...) needs no option");
 	} else {
