@@ -142,6 +142,15 @@ keeps_events_beside_a_metric() {
 	refuses PMC3 record --dry-run -P power9 @l2_mpki '{PM_DATA_FROM_L3MISS,PM_ST_MISS_L1}' -a
 }
 
+names_cgroups_as_perf_does() {
+	has "$(line power9 PM_CYC -G a -C 0)" ' -G a -C 0 -a$'
+	has "$(line power9 PM_CYC -C 0)" '/ -C 0$'
+	has "$(line power9 PM_CYC -G /a/b)" ' -G /a/b -a$'
+	for root in $(findmnt -nlt cgroup,cgroup2 -o TARGET | grep -v ,); do
+		has "$(line power9 PM_CYC -G "$root/a/b,$root")" ' -G /a/b,/ -a$'
+	done
+}
+
 check "a row or a metric gives its events" picks_events
 check "periods, names and targets stay as given" keeps_the_users_choices
 check "events that cannot be sampled together are refused, or take turns" checks_the_events
@@ -154,4 +163,5 @@ check "when perf fails, its reason is passed on" passes_on_perfs_reason
 check "bad usage is refused" refuses_bad_usage
 check "a metric's modes go to its own events" keeps_each_metrics_modes
 check "beside a metric, events keep their codes and braces" keeps_events_beside_a_metric
+check "cgroups are named as perf wants them" names_cgroups_as_perf_does
 finish

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/magic.h>
 #include <signal.h>
+#include <sys/vfs.h>
 
 #include "file.h"
 #include "perf.h"
@@ -163,6 +165,28 @@ static void add_option(struct words *words, const char *option, const char *valu
 	add_word(words, value);
 }
 
+static bool is_in_cgroup_file_system(const char *path, size_t length)
+{
+	char *folder = must(strndup(path, length));
+	struct statfs status;
+	bool found = !statfs(folder, &status) &&
+		     (status.f_type == CGROUP_SUPER_MAGIC || status.f_type == CGROUP2_SUPER_MAGIC);
+
+	free(folder);
+	return found;
+}
+
+/* Counting takes a whole path too, but perf only the part below the mount point. */
+static const char *below_mount_point(const char *cgroup)
+{
+	for (const char *rest = cgroup; *rest == '/';) {
+		rest = strchrnul(rest + 1, '/');
+		if (is_in_cgroup_file_system(cgroup, rest - cgroup))
+			return *rest ? rest : "/";
+	}
+	return cgroup;
+}
+
 /* perf pairs events with cgroups one by one, so each cgroup gets the events anew. */
 static void add_cgroups(struct words *words, const struct recording *recording)
 {
@@ -172,7 +196,7 @@ static void add_cgroups(struct words *words, const struct recording *recording)
 		if (*cgroup && pairs)
 			add_option(words, "-e", recording->events);
 		for (size_t i = 0; *cgroup && i < recording->n_events; i++)
-			append(&pairs, ",", "%s", cgroup);
+			append(&pairs, ",", "%s", below_mount_point(cgroup));
 	}
 	add_option(words, "-G", pairs ?: "");
 	free(pairs);
@@ -205,7 +229,8 @@ static void add_target(struct words *words, const struct recording *recording)
 		add_ids(words, "-t", how->ids);
 	else if (how->target == XPMU_TARGET_CPUS && how->ids)
 		add_ids(words, "-C", how->ids);
-	else if (how->target == XPMU_TARGET_CPUS)
+	/* perf refuses cgroups without -a, even if -C then narrows it. */
+	if (how->target == XPMU_TARGET_CPUS && (!how->ids || how->cgroups))
 		add_word(words, "-a");
 	/* Counting follows what a thread starts, and perf would not. */
 	if (how->target == XPMU_TARGET_THREADS)
