@@ -7,6 +7,8 @@
 
 . selftests/common/tap.sh
 PATH=$(realpath "${BUILD:-build}"):$(realpath "${BUILD:-build}/host"):$PATH
+build=$(realpath "${BUILD:-build}")
+sources=$PWD/tools/pmuctl
 export HOME=$tmp
 cd "$tmp" || exit
 
@@ -95,10 +97,33 @@ tells_of_missing_samples() {
 	has "$out" 'perf cannot read rubbish.data: .'
 }
 
+# with_main PROGRAM: pmuctl, with the __wrap_main() on standard input
+with_main() {
+	cc -D_GNU_SOURCE -I"$build/public" -I"$sources" -o "$1" -xc - -xnone -Wl,--wrap=main \
+		"$build"/obj/tools/pmuctl/{,*/}*.o "$build/libxpmu.a" -lsmartcols -ljson-c -lm
+}
+
+keeps_the_lines_beside_the_data() {
+	with_main names <<-'END'
+		#include "record/file.h"
+		/* Even for root */
+		int access(const char *path, int mode) { return -1; }
+		int __wrap_main(int argc, char **argv)
+		{
+			const char *data = data_file_create(argv[1], "why");
+
+			return puts(data_file_create_beside(data, "lines")) < 0;
+		}
+	END
+	same "$(TMPDIR=$tmp ./names)" "$tmp/why-lines.data"
+	same "$(TMPDIR=$tmp ./names "$tmp/$folder/a.data")" "$tmp/$folder/a-lines.data"
+}
+
 check "the samples are those of perf report" agrees_with_perf
 check "a function and a file may have any name" keeps_any_name
 check "instructions get their source lines" finds_source_lines
 check "without debug information or symbols, none are invented" invents_no_line_or_name
 check "call graphs in .perfconfig change nothing" ignores_the_users_settings
 check "missing samples are told of" tells_of_missing_samples
+check "from a read-only folder, both files go to one place" keeps_the_lines_beside_the_data
 finish

@@ -145,18 +145,6 @@ static bool find_marks(struct inquiry *inquiry)
 	return found;
 }
 
-/* FILE.data has FILE-lines.data beside it. */
-static const char *create_lines_file(const char *data)
-{
-	const char *ending = strrchr(data, '.');
-	int length = ending && !strcmp(ending, ".data") ? (int)(ending - data) : (int)strlen(data);
-	char *stem = format("%.*s-lines", length, data);
-	const char *path = data_file_create(NULL, stem);
-
-	free(stem);
-	return path;
-}
-
 static int investigate(struct inquiry *inquiry, struct xpmu_request *request, const char *data)
 {
 	int status;
@@ -175,7 +163,7 @@ static int investigate(struct inquiry *inquiry, struct xpmu_request *request, co
 		return 0;
 
 	begin_run(inquiry);
-	status = sample_marks(inquiry, create_lines_file(data));
+	status = sample_marks(inquiry, data_file_create_beside(data, "lines"));
 	if (went_well(inquiry, status))
 		blame_lines(inquiry);
 	return status;

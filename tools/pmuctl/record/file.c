@@ -45,10 +45,9 @@ static bool claim(const char *path, bool create)
 	return fd >= 0 && !close(fd);
 }
 
-static char *claim_free_name(const char *stem, bool create)
+/* Frees @start. */
+static char *claim_free_name(char *start, bool create)
 {
-	const char *folder = access(".", W_OK) ? getenv("TMPDIR") ?: P_tmpdir : "";
-	char *start = format("%s%s%s", folder, *folder ? "/" : "", stem);
 	char *path = format("%s.data", start);
 
 	for (unsigned int n = 2; !claim(path, create); n++) {
@@ -59,18 +58,30 @@ static char *claim_free_name(const char *stem, bool create)
 	return path;
 }
 
+static const char *keep(char *path, bool is_created)
+{
+	if (!n_files)
+		atexit(remove_empty_files);
+	*PUSH(files, n_files) = (struct data_file){ path, is_created };
+	return path;
+}
+
+static char *in_writable_folder(const char *name)
+{
+	const char *folder = access(".", W_OK) ? getenv("TMPDIR") ?: P_tmpdir : "";
+
+	return format("%s%s%s", folder, *folder ? "/" : "", name);
+}
+
 static const char *choose(const char *given, const char *stem, bool create)
 {
 	/* To perf, "-" is standard output. */
 	char *path = given ? format("%s%s", *given == '-' ? "./" : "", given) :
-			     claim_free_name(stem, create);
+			     claim_free_name(in_writable_folder(stem), create);
 
 	if (given && !claim(path, create))
 		fail("%s exists, and pmuctl overwrites no file: remove it, or name another", path);
-	if (!n_files)
-		atexit(remove_empty_files);
-	*PUSH(files, n_files) = (struct data_file){ path, create };
-	return path;
+	return keep(path, create);
 }
 
 const char *data_file_name(const char *given, const char *stem)
@@ -81,4 +92,12 @@ const char *data_file_name(const char *given, const char *stem)
 const char *data_file_create(const char *given, const char *stem)
 {
 	return choose(given, stem, true);
+}
+
+const char *data_file_create_beside(const char *path, const char *suffix)
+{
+	const char *ending = strrchr(path, '.');
+	int length = ending && !strcmp(ending, ".data") ? (int)(ending - path) : (int)strlen(path);
+
+	return keep(claim_free_name(format("%.*s-%s", length, path, suffix), true), true);
 }

@@ -12,6 +12,8 @@
 const char *data_file_name(const char *given, const char *stem);
 /* The same, but creates the file. If it is still empty when pmuctl exits, it goes. */
 const char *data_file_create(const char *given, const char *stem);
+/* For the @path FILE.data, creates FILE-SUFFIX.data, or the first free FILE-SUFFIX-N.data. */
+const char *data_file_create_beside(const char *path, const char *suffix);
 bool data_file_is_empty(const char *path);
 
 #endif
