@@ -119,6 +119,28 @@ keeps_the_lines_beside_the_data() {
 	same "$(TMPDIR=$tmp ./names "$tmp/$folder/a.data")" "$tmp/$folder/a-lines.data"
 }
 
+tells_why_lines_are_missing() {
+	with_main report <<-'END'
+		#include "why/inquiry.h"
+		int __wrap_main(int argc, char **argv)
+		{
+			struct xpmu_value row = { .flags = XPMU_PARTIAL | XPMU_MIXED };
+			struct function function = { &(struct place){ "f", "load" }, 50, 1 };
+			struct inquiry inquiry = { .wants_lines = true, .lines.path = argv[1] };
+
+			inquiry.causes[inquiry.n_causes++] = (struct cause){
+				&row, "Stalled", .flags = XPMU_APPROXIMATE, .functions = &function,
+				.n_functions = 1, .marks = &(struct marks){},
+			};
+			options.out = stdout;
+			inquiry_print(&inquiry);
+			return 0;
+		}
+	END
+	has "$(./report lines.data)" 'Too few marked samples'
+	has "$(./report)" 'last run did not end well'
+}
+
 check "the samples are those of perf report" agrees_with_perf
 check "a function and a file may have any name" keeps_any_name
 check "instructions get their source lines" finds_source_lines
@@ -126,4 +148,5 @@ check "without debug information or symbols, none are invented" invents_no_line_
 check "call graphs in .perfconfig change nothing" ignores_the_users_settings
 check "missing samples are told of" tells_of_missing_samples
 check "from a read-only folder, both files go to one place" keeps_the_lines_beside_the_data
+check "a failed third run is not taken for too few samples" tells_why_lines_are_missing
 finish

@@ -137,6 +137,8 @@ static const char *remark_on_lines(const struct inquiry *inquiry, const struct c
 		return NULL;
 	if (!cause->marks)
 		return "It has no marked event, so only the function can be trusted.";
+	if (!inquiry->lines.path)
+		return "The last run did not end well, so only the function can be trusted.";
 	if (!cause->functions->n_lines)
 		return "Too few marked samples, so only the function can be trusted.";
 	if (cause->marks->of_kind)
