@@ -139,6 +139,8 @@ tells_why_lines_are_missing() {
 	END
 	has "$(./report lines.data)" 'Too few marked samples'
 	has "$(./report)" 'last run did not end well'
+	has "$(./report)" 'Stalled  partial  mixed$'
+	has "$(./report)" '[(]50 samples, approximate[)]$'
 }
 
 check "the samples are those of perf report" agrees_with_perf

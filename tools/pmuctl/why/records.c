@@ -12,17 +12,15 @@ static void record_percent(struct json_object *record, const char *key, double f
 	record_number(record, key, 100 * fraction, 2);
 }
 
-static void record_flags(struct json_object *record, unsigned int flags)
+const char *flag_words(unsigned int flags)
 {
-	char *words = NULL;
+	struct xpmu_cell cells[XPMU_MAX_CELLS], *cell = cells;
 
-	if (flags & XPMU_PARTIAL)
-		append(&words, " ", "partial");
-	if (flags & XPMU_MIXED)
-		append(&words, " ", "mixed");
-	if (flags & XPMU_APPROXIMATE)
-		append(&words, " ", "approximate");
-	record_give(record, "flags", words);
+	xpmu_value_cells(&(struct xpmu_section){}, &(struct xpmu_value){ .flags = flags }, 0,
+			 cells);
+	while (strcmp(cell->name, "flags") != 0)
+		cell++;
+	return cell->text;
 }
 
 static struct json_object *new_array(struct json_object *record, const char *key)
@@ -41,7 +39,7 @@ static struct json_object *line_record(const struct inquiry *inquiry, const stru
 	record_text(record, "source", line->place->source);
 	record_percent(record, "percent_of_function", line->of_function);
 	record_number(record, "samples", (double)line->samples, 0);
-	record_flags(record, inquiry->lines.gap ? XPMU_PARTIAL : 0);
+	record_text(record, "flags", flag_words(inquiry->lines.gap ? XPMU_PARTIAL : 0));
 	return record;
 }
 
@@ -55,7 +53,7 @@ static struct json_object *function_record(const struct inquiry *inquiry, const 
 	record_percent(record, "percent", function->of_cause * cause->of_total);
 	record_percent(record, "percent_of_cause", function->of_cause);
 	record_number(record, "samples", (double)function->samples, 0);
-	record_flags(record, cause->flags);
+	record_text(record, "flags", flag_words(cause->flags));
 	lines = new_array(record, "lines");
 	for (size_t i = 0; i < function->n_lines; i++)
 		array_add(lines, line_record(inquiry, &function->lines[i]));
@@ -93,7 +91,7 @@ static struct json_object *cause_record(const struct inquiry *inquiry, const str
 	record_text(record, "name", cause->value->name);
 	record_text(record, "label", cause->path);
 	record_percent(record, "percent", cause->of_total);
-	record_flags(record, cause->value->flags);
+	record_text(record, "flags", flag_words(cause->value->flags));
 	record_text(record, "advice", cause->advice);
 	record_number(record, "samples", (double)cause->samples, 0);
 	record_bool(record, "through_parent", cause->through_parent);

@@ -32,13 +32,22 @@ static void print_around(const char *before, const char *name, const char *after
 		after);
 }
 
+static void append_flags(char **text, const char *separator, unsigned int flags)
+{
+	for (unsigned int flag = XPMU_PARTIAL; flag <= XPMU_APPROXIMATE; flag <<= 1) {
+		if (flags & flag)
+			append(text, "", "%s%s", separator, flag_words(flag));
+	}
+}
+
 static char *samples_text(size_t samples, unsigned int flags)
 {
 	char number[NUMBER_MAX];
+	char *text = format("  (%s samples", fixed_text((double)samples, 0, number));
 
-	return format("  (%s samples%s%s)", fixed_text((double)samples, 0, number),
-		      flags & XPMU_PARTIAL ? ", partial" : "",
-		      flags & XPMU_APPROXIMATE ? ", approximate" : "");
+	append_flags(&text, ", ", flags & (XPMU_PARTIAL | XPMU_APPROXIMATE));
+	append(&text, "", ")");
+	return text;
 }
 
 static void print_line(const struct inquiry *inquiry, const struct line *line)
@@ -98,10 +107,8 @@ static void print_title(const struct cause *cause)
 	if (isnan(cause->of_total))
 		after = format(": %s %s", number_text(value, value->value, true, number),
 			       value->unit);
-	append(&after, "", "%s%s%s%s", value->state == XPMU_NOISE ? "  noise" : "",
-	       value->flags & XPMU_PARTIAL ? "  partial" : "",
-	       value->flags & XPMU_MIXED ? "  mixed" : "",
-	       value->flags & XPMU_APPROXIMATE ? "  approximate" : "");
+	append(&after, "", "%s", value->state == XPMU_NOISE ? "  noise" : "");
+	append_flags(&after, "  ", value->flags);
 	while (INDENT + strlen(path) + strlen(after) >= text_width() &&
 	       (joint = strstr(path, PATH_JOINT)))
 		path = joint + strlen(PATH_JOINT);
