@@ -33,14 +33,22 @@ static ssize_t take_definition(struct xpmu_request *request, const char *text, s
 	return take_name(request, text, xpmu_name_length(text), true, error) ?: taken;
 }
 
+/* Such as r1e or 0x1e. One without a digit, such as "read", may be a word. */
+static bool is_raw_code(const char *word, size_t length)
+{
+	size_t prefix = *word == 'r' ? 1 : xpmu_starts_as(word, "0x", 2) ? 2 : 0;
+
+	return prefix && prefix + strspn(word + prefix, "0123456789abcdef") == length &&
+	       prefix + strspn(word + prefix, "abcdef") < length;
+}
+
 /* A name needs no '@' unless an event has it too. Most words are seen not to be one at a glance. */
 static bool may_be_metric(struct xpmu_request *request, const char *word, size_t length)
 {
 	size_t name = xpmu_name_length(word);
 	struct xpmu_spec spec;
 
-	if (!name || (name < length && word[name] != ':') ||
-	    strspn(word + 1, "0123456789abcdefx") >= name - 1 ||
+	if (!name || (name < length && word[name] != ':') || is_raw_code(word, name) ||
 	    xpmu_find(request->xpmu, word, name))
 		return false;
 	return xpmu_request_parse(request, word, length, &spec, NULL) == -EINVAL;

@@ -77,6 +77,14 @@ names_the_fault_in_a_file() {
 	has "$out" 'none: No such file'
 }
 
+knows_short_names() {
+	for name in m1 add x r read; do
+		echo "$name = 2 * PM_CYC" >"$tmp/short"
+		same "$(pmuctl plan -P power9 --metrics "$tmp/short" "$name")" \
+			"$(pmuctl plan -P power9 --metrics "$tmp/short" "@$name")"
+	done
+}
+
 check "list knows the words of the field" knows_the_words_of_the_field
 check "list keeps events and metrics apart" keeps_events_and_metrics_apart
 check "info explains a metric, and a set" explains_a_metric
@@ -84,4 +92,5 @@ check "our names win over perf's" ours_win_over_perfs
 check "plan and check take metrics" plans_and_checks_metrics
 check "files are read as users save them" reads_files_as_they_are_saved
 check "a bad file gets its line and word" names_the_fault_in_a_file
+check "a name that is nearly a raw code needs no @" knows_short_names
 finish
