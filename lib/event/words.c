@@ -109,13 +109,28 @@ static ssize_t take_ibm_group(struct xpmu_parser *parser, size_t length)
 	return err ?: (ssize_t)length;
 }
 
+static const char *skip_spaces(const char *text)
+{
+	while (*text == ' ' || *text == '\t')
+		text++;
+	return text;
+}
+
+/* An '=' after a slash or a colon belongs to an event's field. */
+static bool may_start_formula(const char *word, size_t length)
+{
+	if (memchr(word, '=', length))
+		return word[strcspn(word, "=/:")] == '=';
+	return *skip_spaces(word + length) == '=';
+}
+
 static ssize_t take_metric(struct xpmu_parser *parser, size_t length)
 {
 	const char *word = parser->at;
 	size_t rest = length;
 
 	/* Only a formula goes on, and to look for its end at each word would take long. */
-	if (memchr(word, '=', length) || word[length + strspn(word + length, " \t")] == '=')
+	if (may_start_formula(word, length))
 		rest = strcspn(word, "\n\\");
 	return parser->request->take_metric(parser->request, word, length,
 					    rest > length ? rest : length, parser->error);
@@ -156,6 +171,7 @@ int xpmu_parser_step_quickly(struct xpmu_parser *parser)
 {
 	const struct xpmu *xpmu = parser->request->xpmu;
 	const struct xpmu_event *event;
+	const char *next;
 	struct xpmu_spec spec;
 	size_t length;
 
@@ -165,12 +181,12 @@ int xpmu_parser_step_quickly(struct xpmu_parser *parser)
 		return 0;
 	length = xpmu_word_length(parser->at);
 	event = xpmu_find(xpmu, parser->at, length);
-	if (!event || event->flags & XPMU_EVENT_NEEDS_MASK ||
-	    (parser->at[length] == ' ' && parser->at[length + 1] == '='))
+	next = skip_spaces(parser->at + length);
+	if (!event || event->flags & XPMU_EVENT_NEEDS_MASK || *next == '=')
 		return 1;
 	spec = xpmu_spec_of(xpmu, event);
 	spec.braces = parser->braces;
-	parser->at += length;
+	parser->at = next;
 	return xpmu_request_append(parser->request, &spec, parser->error);
 }
 

@@ -85,6 +85,20 @@ knows_short_names() {
 	done
 }
 
+takes_any_gap_before_a_formula() {
+	exits 0 pmuctl plan -P intel_p6 'flops = 2*cycles'
+	same "$(pmuctl plan -P intel_p6 'flops  = 2*cycles' 2>&1)" "$out"
+	same "$(pmuctl plan -P intel_p6 $'flops\t= 2*cycles' 2>&1)" "$out"
+}
+
+# The last word is refused, so that only the reading takes time.
+reads_a_long_line_at_once() {
+	awk 'BEGIN { while (n++ < 40000) printf "cpu/event=0x1e/ " }' >"$tmp/long"
+	echo PM_NOPE >>"$tmp/long"
+	exits 2 prlimit --cpu=3 pmuctl plan -P power9 -f "$tmp/long"
+	has "$out" PM_NOPE
+}
+
 check "list knows the words of the field" knows_the_words_of_the_field
 check "list keeps events and metrics apart" keeps_events_and_metrics_apart
 check "info explains a metric, and a set" explains_a_metric
@@ -93,4 +107,6 @@ check "plan and check take metrics" plans_and_checks_metrics
 check "files are read as users save them" reads_files_as_they_are_saved
 check "a bad file gets its line and word" names_the_fault_in_a_file
 check "a name that is nearly a raw code needs no @" knows_short_names
+check "spaces and tabs may stand before a formula's =" takes_any_gap_before_a_formula
+check "a long line of fields is not searched for formulas" reads_a_long_line_at_once
 finish
