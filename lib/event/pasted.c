@@ -71,6 +71,41 @@ static bool ends_command(char c)
 	return strchr(";&|<>#", c);
 }
 
+/* Of $(...), <(...), >(...) or `...`, whose words are another command's; or 0 */
+static size_t substitution_length(const char *text, const char *end)
+{
+	const char *at = *text == '`' ? memchr(text + 1, '`', end - text - 1) : NULL;
+	int depth = 0;
+
+	if (at)
+		return at + 1 - text;
+	if (!strchr("$<>", *text) || text[1] != '(')
+		return 0;
+	for (at = text + 1; at < end; at++) {
+		depth += (*at == '(') - (*at == ')');
+		if (!depth)
+			return at + 1 - text;
+	}
+	return 0;
+}
+
+/* Of a manual's <pid> or <your program>; or 0 */
+static size_t placeholder_length(const char *text)
+{
+	const char *close;
+
+	if (*text != '<' || !xpmu_is_letter(text[1]))
+		return 0;
+	close = text + 1 + strcspn(text + 1, "<>;&|\n");
+	return *close == '>' && xpmu_is_letter(close[-1]) ? close + 1 - text : 0;
+}
+
+/* Of a part of a word that neither a space nor an operator ends; or 0 */
+static size_t enclosed_length(const struct command_line *line)
+{
+	return substitution_length(line->at, line->end) ?: placeholder_length(line->at);
+}
+
 static size_t space_length(const char *text)
 {
 	if (*text == '\\')
@@ -78,19 +113,29 @@ static size_t space_length(const char *text)
 	return strchr(",;\"'\xe2", *text) ? 0 : xpmu_blank_length(text);
 }
 
-/* Reads a word as the shell does. Returns false at the end of the command. */
-static bool read_word(struct command_line *line, bool is_list)
+static void skip_spaces(struct command_line *line)
+{
+	while (line->at < line->end && space_length(line->at))
+		line->at += space_length(line->at);
+}
+
+static bool word_goes_on(const struct command_line *line)
+{
+	return line->at < line->end && (!ends_command(*line->at) || enclosed_length(line));
+}
+
+static bool read_any_word(struct command_line *line, bool is_list)
 {
 	char *to = line->word;
 	int depth = 0;
 
-	while (line->at < line->end && space_length(line->at))
-		line->at += space_length(line->at);
-	if (line->at >= line->end || ends_command(*line->at))
+	skip_spaces(line);
+	if (!word_goes_on(line))
 		return false;
 
 	line->parser->at = line->at;
-	while (line->at < line->end && !ends_command(*line->at)) {
+	while (word_goes_on(line)) {
+		size_t enclosed = enclosed_length(line);
 		char c = *line->at;
 		const char *close = c == '"' || c == '\'' ?
 					    memchr(line->at + 1, c, line->end - line->at - 1) :
@@ -100,6 +145,11 @@ static bool read_word(struct command_line *line, bool is_list)
 		if (space_length(line->at) &&
 		    !(is_list && (depth || (to > line->word && to[-1] == ','))))
 			break;
+		if (enclosed) {
+			to = mempcpy(to, line->at, enclosed);
+			line->at += enclosed;
+			continue;
+		}
 		if (close) {
 			to = mempcpy(to, line->at + 1, close - line->at - 1);
 			line->at = close + 1;
@@ -111,6 +161,32 @@ static bool read_word(struct command_line *line, bool is_list)
 	}
 	*to = '\0';
 	return true;
+}
+
+/* Such as ">out", "2>&1" or "&>> log". Returns false if there is none. */
+static bool skip_redirection(struct command_line *line)
+{
+	const char *at;
+
+	skip_spaces(line);
+	at = line->at + (*line->at == '&' ? 1 : strspn(line->at, "0123456789"));
+	if (at >= line->end || !strchr("<>", *at) || enclosed_length(line))
+		return false;
+	at += strspn(at, "<>");
+	line->at = at + (*at == '&' || *at == '|');
+	/* Before an option, '>' is the shell's prompt on a line that goes on. */
+	if (line->at == at && at[strspn(at, " \t")] == '-')
+		return true;
+	read_any_word(line, false);
+	return true;
+}
+
+/* Reads a word as the shell does. Returns false at the end of the command. */
+static bool read_word(struct command_line *line, bool is_list)
+{
+	while (skip_redirection(line))
+		;
+	return read_any_word(line, is_list);
 }
 
 static bool next_word(struct command_line *line)

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Pasted perf commands, by way of pmuctl encode.
-# shellcheck disable=SC2317
+# shellcheck disable=SC2016,SC2317
 # shellcheck source=selftests/common/cli.sh
 . "$(dirname "$0")/../../common/cli.sh"
 
@@ -40,4 +40,12 @@ check "a comma missing after -e" refuses power8 'perf stat -e PM_CYC PM_FLOP' "'
 check "a semicolon in its place" refuses power8 'perf stat -e PM_CYC;PM_FLOP' "'PM_FLOP' for a command"
 check "-e without events" refuses power8 'perf stat -e' 'needs events'
 check "the line of a fault" refuses power8 'perf stat \\\n -e PM_CYC \\\n -e PM_NOPE' "in:3: .*'PM_NOPE'"
+check "a command's output as a value" gives \
+	'perf stat -e PM_CYC -p $(pgrep $(id -un) | head -1) -t `pidof x` -e PM_FLOP' \
+	PM_CYC/ PM_FLOP/
+check "redirections among the options" gives \
+	'perf stat -e PM_FLOP 2>err -e PM_CYC > out 2>&1 -e r2 &>>log <in 3>&- -e r4 a -e r6' \
+	PM_FLOP/ PM_CYC/ event=0x2/ event=0x4/
+check "a manual's placeholders" gives 'perf stat -p <pid> -e PM_CYC <my program> -e x' PM_CYC/
+check "the prompt of a line that goes on" gives 'perf stat \\\n> -e PM_CYC a' PM_CYC/
 finish
