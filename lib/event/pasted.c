@@ -2,28 +2,48 @@
 
 #include "pasted.h"
 
-/* The options of perf's that take the next word, so that this is not the workload */
-static const struct subcommand {
-	const char *name, *letters, *attached;
-} subcommands[] = {
-	{ "stat", "bCDeGIMoprtx", "" },
-	{ "record", "cCDeFGjkmoprtu", "ISz" },
-	{ "top", "cCdeEfFGjkmMprstuw", "" },
-	{ "trace", "CDeFGimoptu", "" },
+enum {
+	STAT,
+	RECORD,
+	TOP,
+	TRACE
 };
 
-/* Those that take a value */
+/*
+ * The options of perf's that take the next word, so that this is not the workload. A long one
+ * has '=' after it. The other long ones bear on the events, or would pass for a short form.
+ */
 /* clang-format off */
-static const char *const long_options[] = {
-	"affinity", "bpf-attr-map", "bpf-prog", "branch-filter", "buildid-dir", "call-graph",
-	"cgroup", "clockid", "control", "count", "cpu", "cputype", "debug", "debugfs-dir",
-	"delay", "entries", "event", "field-separator", "filter", "for-each-cgroup", "freq",
-	"interval-count", "interval-print", "log-fd", "max-size", "metrics", "mmap-flush",
-	"mmap-pages", "num-thread-synthesize", "output", "pfm-events", "pid", "post", "pre",
-	"proc-map-timeout", "realtime", "repeat", "sort", "switch-max-files",
-	"switch-output-event", "synth", "td-level", "tid", "timeout", "uid", "vmlinux",
+static const struct subcommand {
+	const char *name, *letters, *attached, *long_options;
+} subcommands[] = {
+	[STAT] = { "stat", "bCDeGIMoprtx", "",
+	  "all-kernel all-user bpf-attr-map= bpf-prog= cgroup= control= cpu= cputype= delay= "
+	  "detailed event= field-separator= filter= for-each-cgroup= interval-count= "
+	  "interval-print= log-fd= metrics= output= pfm-events= pid= post= pre= repeat= "
+	  "td-level= tid= timeout=" },
+	[RECORD] = { "record", "cCDeFGjkmoprtu", "ISz",
+	  "affinity= all-kernel all-user branch-filter= call-graph= cgroup= clang-opt= "
+	  "clang-path= clockid= control= count= cpu= delay= event= filter= freq= ldlat= "
+	  "max-size= mmap-flush= mmap-pages= num-thread-synthesize= output= pfm-events= pid= "
+	  "proc-map-timeout= realtime= setup-filter= switch-max-files= switch-output "
+	  "switch-output-event= synth= tid= type= uid= vmlinux=" },
+	[TOP] = { "top", "cCdeEfFGjkmMprstuw", "",
+	  "addr2line= branch-filter= call-graph= cgroup= column-widths= comms= count= "
+	  "count-filter= cpu= delay= disassembler-style= dsos= entries= event= fields= filter= "
+	  "freq= group group-sort-idx= ignore-callees= kallsyms= max-stack= mmap-pages= "
+	  "num-thread-synthesize= objdump= percent-limit= percentage= pfm-events= pid= prefix= "
+	  "prefix-strip= proc-map-timeout= realtime= sort= sym-annotate= symbols= tid= uid= "
+	  "vmlinux=" },
+	[TRACE] = { "trace", "CDeFGimoptu", "",
+	  "call-graph= cgroup= cpu= delay= duration= event= filter= filter-pids= input= "
+	  "max-events= max-stack= min-stack= mmap-pages= output= pid= proc-map-timeout= "
+	  "switch-off= switch-on= tid= uid=" },
 };
 /* clang-format on */
+
+/* Those that stand before the subcommand */
+#define GLOBAL_OPTIONS "buildid-dir= debug= debug-file= debugfs-dir="
 
 struct command_line {
 	struct xpmu_parser *parser;
@@ -63,7 +83,7 @@ const char *xpmu_find_perf(const char *text, const char *end)
 bool xpmu_is_event_option(const char *word)
 {
 	return *word == '-' && (word[1 + strspn(word + 1, "aAdginv")] == 'e' ||
-				!strncmp(word, "--event", strlen("--event")));
+				!strncmp(word, "--ev", strlen("--ev")));
 }
 
 static bool ends_command(char c)
@@ -226,33 +246,77 @@ static int take_value(struct command_line *line, char letter, char *value)
 			       0 :
 			       xpmu_fail_at(line->parser->error, "-e", 2, "-e needs events");
 	value = value ?: line->word;
-	if (letter == 'M' && line->subcommand == subcommands)
+	if (letter == 'M' && line->subcommand == &subcommands[STAT])
 		return add_metrics(line, value);
 	return letter == 'e' ? add_events(line, value) : 0;
 }
 
+/* Returns how many of the @options @name may stand for, and gives one of them. */
+static unsigned int find_option(const char *options, const char *name, const char **found)
+{
+	size_t length = strlen(name);
+	unsigned int n = 0;
+
+	for (const char *at = options; at; at = strchr(at, ' ')) {
+		at += *at == ' ';
+		if (strncmp(at, name, length) != 0)
+			continue;
+		*found = at;
+		if (strcspn(at, "= ") == length)
+			return 1;
+		n++;
+	}
+	return n;
+}
+
+static bool is_option(const char *option, const char *name)
+{
+	return xpmu_is_word(option, strcspn(option, "= "), name);
+}
+
+static int refuse_option(struct command_line *line, const char *reason)
+{
+	return xpmu_fail_at(line->parser->error, line->word, strlen(line->word), "'%.40s' %s",
+			    line->word, reason);
+}
+
+static int refuse_detailed(struct command_line *line)
+{
+	return refuse_option(line,
+			     "has perf add events of its own choice: name the events instead");
+}
+
+/* As in perf, the start of a name will do. */
 static int take_long_option(struct command_line *line)
 {
+	const struct subcommand *subcommand = line->subcommand ?: &subcommands[STAT];
 	char *value = line->word + 2, *name = strsep(&value, "=");
+	const char *option;
+	unsigned int n = find_option(subcommand->long_options, name, &option);
 
-	if (!strcmp(name, "all-user"))
+	if (!n && !line->subcommand)
+		n = find_option(GLOBAL_OPTIONS, name, &option);
+	if (n != 1)
+		return n ? refuse_option(line, "is short for several of perf's options") : 0;
+
+	if (is_option(option, "all-user"))
 		line->modes |= XPMU_USER;
-	if (!strcmp(name, "all-kernel"))
+	if (is_option(option, "all-kernel"))
 		line->modes |= XPMU_KERNEL;
-	if (!strcmp(name, "event") || !strcmp(name, "pfm-events"))
+	if (is_option(option, "detailed"))
+		return refuse_detailed(line);
+	if (is_option(option, "event") || is_option(option, "pfm-events"))
 		return take_value(line, 'e', value);
-	if (!strcmp(name, "metrics"))
+	if (is_option(option, "metrics"))
 		return take_value(line, 'M', value);
-	for (size_t i = 0; i < ARRAY_SIZE(long_options); i++) {
-		if (!strcmp(name, long_options[i]))
-			return take_value(line, 0, value);
-	}
-	return 0;
+	return option[strcspn(option, "= ")] == '=' ? take_value(line, 0, value) : 0;
 }
 
 static int take_letters(struct command_line *line)
 {
 	for (char *at = line->word + 1; *at && !strchr(line->subcommand->attached, *at); at++) {
+		if (*at == 'd' && line->subcommand == &subcommands[STAT])
+			return refuse_detailed(line);
 		if (strchr(line->subcommand->letters, *at))
 			return take_value(line, *at, at[1] ? at + 1 : NULL);
 	}
@@ -268,7 +332,10 @@ static bool take_subcommand(struct command_line *line)
 		line->subcommand = line->subcommand ?: &subcommands[i];
 		return true;
 	}
-	return xpmu_is_name(line->word, "mem") || xpmu_is_name(line->word, "c2c");
+	if (!xpmu_is_name(line->word, "mem") && !xpmu_is_name(line->word, "c2c"))
+		return false;
+	line->subcommand = &subcommands[RECORD];
+	return true;
 }
 
 static int refuse_stray_event(struct command_line *line)
@@ -294,7 +361,7 @@ static int read_options(struct command_line *line)
 		if (!strncmp(line->word, "--", 2)) {
 			err = take_long_option(line);
 		} else if (*line->word == '-') {
-			line->subcommand = line->subcommand ?: subcommands;
+			line->subcommand = line->subcommand ?: &subcommands[STAT];
 			err = take_letters(line);
 		} else if (!take_subcommand(line)) {
 			line->at = line->parser->at;

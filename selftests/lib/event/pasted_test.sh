@@ -48,4 +48,17 @@ check "redirections among the options" gives \
 	PM_FLOP/ PM_CYC/ event=0x2/ event=0x4/
 check "a manual's placeholders" gives 'perf stat -p <pid> -e PM_CYC <my program> -e x' PM_CYC/
 check "the prompt of a line that goes on" gives 'perf stat \\\n> -e PM_CYC a' PM_CYC/
+check "short forms of long options" gives \
+	'perf stat --rep 3 --out f --even=PM_FLOP --all-k --ev PM_CYC a' PM_FLOP/k PM_CYC/k
+check "each command has its own" gives 'perf stat --sy -e r2 a; perf record --sy no -e r4 a' \
+	event=0x2/ event=0x4/
+check "a whole name is no short form" gives \
+	'perf record --switch-output -e r2; perf top --group -e r4; perf stat --metric-only -e r6' \
+	event=0x2/ event=0x4/ event=0x6/
+check "options before the command" gives 'perf --debug verbose=1 stat -e PM_CYC a' PM_CYC/
+check "an ambiguous option" refuses power8 'perf stat --all -e PM_CYC' "'--all' is short for"
+for option in -d -dd -addd --detailed --det; do
+	check "stat $option" refuses power8 "perf stat -e PM_CYC $option a" 'name the events'
+done
+check "record -d adds no event" gives 'perf mem -t load record -d -e PM_CYC a' PM_CYC/
 finish
