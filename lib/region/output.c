@@ -9,6 +9,8 @@
 #include "output.h"
 
 #define DEFAULT_PATTERN "xpmu.%h.%p.csv"
+/* How long the exit waits for a stream that another thread is using */
+#define STREAM_PATIENCE_MS 100
 
 void xpmu_output_init(struct xpmu_output *output)
 {
@@ -44,6 +46,23 @@ static bool name_file(const struct xpmu_output *output, const char *pattern, cha
 	return has_pid >= 0 && strlen(path) < PATH_MAX - 1;
 }
 
+/* The program may have written half a line, with the rest in its buffer. */
+static FILE *open_after_program(int descriptor)
+{
+	FILE *stream = descriptor == STDOUT_FILENO ? stdout : stderr;
+
+	/* fflush() alone would wait for a thread that may never let go. */
+	for (unsigned int waited = 0; waited < STREAM_PATIENCE_MS; waited++) {
+		if (!ftrylockfile(stream)) {
+			fflush(stream);
+			funlockfile(stream);
+			break;
+		}
+		usleep(1000);
+	}
+	return fdopen(dup(descriptor), "w");
+}
+
 static FILE *open_file(const struct xpmu_output *output, const char *pattern, char path[PATH_MAX])
 {
 	if (!name_file(output, pattern, path)) {
@@ -51,7 +70,7 @@ static FILE *open_file(const struct xpmu_output *output, const char *pattern, ch
 		return NULL;
 	}
 	if (standard_descriptor(path) >= 0)
-		return fdopen(dup(standard_descriptor(path)), "w");
+		return open_after_program(standard_descriptor(path));
 	return fopen(path, "we");
 }
 

@@ -31,7 +31,10 @@ static struct {
 
 	struct xpmu_allowance allowance;
 
-	/* Taken only as a thread joins or ends. A signal handler that exits must not hang on it. */
+	/*
+	 * Taken as a thread joins or ends, around fork(), and at exit. A signal handler that
+	 * exits must not hang on it.
+	 */
 	pthread_mutex_t lock;
 	struct xpmu_outcome outcome;
 	struct xpmu_recorder **last;
