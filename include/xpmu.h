@@ -456,7 +456,7 @@ enum xpmu_metric_fact {
 	XPMU_METRIC_MEANING,
 	XPMU_METRIC_KEYWORDS, /* further words that people know it by */
 	XPMU_METRIC_EVENTS, /* all that it needs, also through other metrics */
-	XPMU_METRIC_CAUSES, /* those of them that raise it: the ones to sample */
+	XPMU_METRIC_CAUSES, /* those of them that raise it: the ones to sample, in the row's modes */
 	XPMU_METRIC_MEMBERS, /* of a set */
 	XPMU_METRIC_SETS, /* that hold it */
 };

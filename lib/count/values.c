@@ -59,6 +59,7 @@ static const char *why_not_counted(const struct xpmu_counters *counters,
 		return "another CPU counts it for the whole node";
 	if (slot->spec.for_metric && xpmu_native_flaw(plan, slot, -1))
 		return "its event would miscount on cores that run two threads";
+	/* Readers of reports know an idle target by these very words. */
 	if (!tally->enabled)
 		return counters->gap ?: "nothing ran while it was being counted";
 	/* Each short task may start with the same group, but a CPU goes round them all. */

@@ -21,7 +21,7 @@ static const struct subcommand {
 	  "all-kernel all-user bpf-attr-map= bpf-prog= cgroup= control= cpu= cputype= delay= "
 	  "detailed event= field-separator= filter= for-each-cgroup= interval-count= "
 	  "interval-print= log-fd= metrics= output= pfm-events= pid= post= pre= repeat= "
-	  "td-level= tid= timeout=" },
+	  "smi-cost td-level= tid= timeout= topdown transaction" },
 	[RECORD] = { "record", "cCDeFGjkmoprtu", "ISz",
 	  "affinity= all-kernel all-user branch-filter= call-graph= cgroup= clang-opt= "
 	  "clang-path= clockid= control= count= cpu= delay= event= filter= freq= ldlat= "
@@ -280,7 +280,7 @@ static int refuse_option(struct command_line *line, const char *reason)
 			    line->word, reason);
 }
 
-static int refuse_detailed(struct command_line *line)
+static int refuse_own_events(struct command_line *line)
 {
 	return refuse_option(line,
 			     "has perf add events of its own choice: name the events instead");
@@ -303,8 +303,9 @@ static int take_long_option(struct command_line *line)
 		line->modes |= XPMU_USER;
 	if (is_option(option, "all-kernel"))
 		line->modes |= XPMU_KERNEL;
-	if (is_option(option, "detailed"))
-		return refuse_detailed(line);
+	if (is_option(option, "detailed") || is_option(option, "smi-cost") ||
+	    is_option(option, "topdown") || is_option(option, "transaction"))
+		return refuse_own_events(line);
 	if (is_option(option, "event") || is_option(option, "pfm-events"))
 		return take_value(line, 'e', value);
 	if (is_option(option, "metrics"))
@@ -315,8 +316,8 @@ static int take_long_option(struct command_line *line)
 static int take_letters(struct command_line *line)
 {
 	for (char *at = line->word + 1; *at && !strchr(line->subcommand->attached, *at); at++) {
-		if (*at == 'd' && line->subcommand == &subcommands[STAT])
-			return refuse_detailed(line);
+		if (strchr("dT", *at) && line->subcommand == &subcommands[STAT])
+			return refuse_own_events(line);
 		if (strchr(line->subcommand->letters, *at))
 			return take_value(line, *at, at[1] ? at + 1 : NULL);
 	}
