@@ -49,7 +49,11 @@ bare_name_is_not_doubled() {
 	cat "$tmp/stat"
 	native=$(tail -n 1 "$tmp/counts")
 	plausible "$native"
-	same "$(wc -l <"$tmp/counts")" 3
+	# perf 5.10 has no names of its own for POWER10.
+	case "$pmu $(perf version)" in
+	power10*" 5.10"*) same "$(wc -l <"$tmp/counts")" 2 ;;
+	*) same "$(wc -l <"$tmp/counts")" 3 ;;
+	esac
 	while read -r count; do
 		near "$count" "$native" 10
 	done <"$tmp/counts"

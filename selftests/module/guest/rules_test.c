@@ -168,7 +168,7 @@ static bool module_refuses(FIXTURE_DATA(rules) * self, const struct open_group *
 {
 	int fd = open_member(group, attr, self->machine.type);
 	static u64 seen;
-	u64 traced;
+	u64 before;
 
 	if (fd >= 0)
 		close(fd);
@@ -176,7 +176,8 @@ static bool module_refuses(FIXTURE_DATA(rules) * self, const struct open_group *
 		return false;
 	if (self->refusals < 0)
 		return true;
-	return read(self->refusals, &traced, sizeof(traced)) > 0 && traced == ++seen;
+	before = seen;
+	return read(self->refusals, &seen, sizeof(seen)) > 0 && seen == before + 1;
 }
 
 /* Runs the group for a moment, and sees whether the driver complains. */
