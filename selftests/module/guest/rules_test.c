@@ -162,22 +162,25 @@ static int open_member(const struct open_group *group, struct perf_event_attr at
 	return open_attr(attr, per_task ? 0 : -1, per_task ? -1 : 0, group->n ? group->fd[0] : -1);
 }
 
+static u64 count_new_refusals(FIXTURE_DATA(rules) * self)
+{
+	static u64 seen;
+	u64 before = seen;
+
+	return read(self->refusals, &seen, sizeof(seen)) > 0 ? seen - before : 0;
+}
+
 /* Whether the module refuses, and by its own solver as far as we can see */
 static bool module_refuses(FIXTURE_DATA(rules) * self, const struct open_group *group,
 			   struct perf_event_attr attr)
 {
 	int fd = open_member(group, attr, self->machine.type);
-	static u64 seen;
-	u64 before;
 
 	if (fd >= 0)
 		close(fd);
 	if (fd >= 0 || errno != EINVAL)
 		return false;
-	if (self->refusals < 0)
-		return true;
-	before = seen;
-	return read(self->refusals, &seen, sizeof(seen)) > 0 && seen == before + 1;
+	return self->refusals < 0 || count_new_refusals(self) == 1;
 }
 
 /* Runs the group for a moment, and sees whether the driver complains. */
@@ -252,6 +255,15 @@ static bool needs_new_alternative(const struct xpmu_pmu *pmu, const struct open_
 			       !(group->member[i].flags & XPMU_PER_TASK);
 	}
 	return false;
+}
+
+/* Without patches/, the module wants their tagger in the group. */
+static bool counts_p4_tags(const struct xpmu_pmu *pmu, u64 code)
+{
+	const struct xpmu_event *event = xpmu_bare_event(pmu, code);
+
+	return pmu->table->counts_tags_of && event &&
+	       (!strcmp(event->name, "FRONT_END_EVENT") || !strcmp(event->name, "EXECUTION_EVENT"));
 }
 
 /* The verdict on the members that the driver counts */
@@ -351,9 +363,13 @@ static enum outcome add_member(FIXTURE_DATA(rules) * self, struct open_group *gr
 	}
 
 	fd = open_member(group, attr, self->machine.type);
-	if (fd < 0)
-		return self->old_driver && needs_new_alternative(pmu, group) ? OLD_DRIVER :
-									       DISAGREEMENT;
+	if (fd < 0) {
+		count_new_refusals(self);
+		return self->old_driver && (needs_new_alternative(pmu, group) ||
+					    counts_p4_tags(pmu, member->code)) ?
+			       OLD_DRIVER :
+			       DISAGREEMENT;
+	}
 	if (group->n && attr.disabled) {
 		member->flags |= XPMU_DISABLED;
 		xpmu_prepare(pmu, member, member->need.code);
