@@ -109,12 +109,13 @@ int xpmu_sys_group_runs(int leader, u64 patience)
 {
 	struct {
 		u64 count, enabled, running;
+		u64 members[XPMU_MAX_GROUP]; /* with PERF_FORMAT_GROUP */
 	} reading = {};
 
 	if (ioctl(leader, PERF_EVENT_IOC_ENABLE, 0))
 		return -errno;
 	while (!reading.running && reading.enabled <= patience) {
-		if (read(leader, &reading, sizeof(reading)) != sizeof(reading))
+		if (read(leader, &reading, sizeof(reading)) <= 0)
 			return -EIO;
 	}
 	return reading.running > 0;

@@ -81,16 +81,15 @@ static int make_plan(struct xpmu_schedule *schedule, const struct xpmu_request *
 static bool is_crowded(const struct xpmu_plan *plan, const struct xpmu_batch *batch)
 {
 	const struct xpmu_place here = { .cpu = -1, .disabled = true };
-	struct xpmu_reading readings[XPMU_MAX_GROUP] = {};
 	int fds[XPMU_MAX_GROUP];
-	bool failed;
+	bool crowded;
 
 	if (!xpmu_spec_takes_counter(&plan->slots[batch->first].spec) ||
 	    xpmu_batch_open(plan, batch, &here, fds, NULL))
 		return false;
-	failed = xpmu_batch_switch(batch, fds, true) || xpmu_batch_read(batch, fds, readings);
+	crowded = !xpmu_sys_group_runs(fds[0], 0);
 	xpmu_batch_close(batch, fds);
-	return !failed && readings[0].enabled && !readings[0].running;
+	return crowded;
 }
 
 /* Returns the number of requested events that would not run. */

@@ -7,6 +7,7 @@
 #include "record/perf.h"
 #include "record/recording.h"
 #include "report/index.h"
+#include "report/words.h"
 #include "run/command.h"
 #include "run/measure.h"
 #include "stat/destination.h"

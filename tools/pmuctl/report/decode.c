@@ -6,9 +6,10 @@
 
 #include "index.h"
 #include "reader.h"
+#include "words.h"
 
 #define DIGITS "0123456789"
-#define NUMBER_MAX 64
+#define LONGEST_NUMBER 64
 /* Sums of squares of numbers below this stay finite. */
 #define LARGEST 1e100
 
@@ -34,7 +35,7 @@ static bool is_missing(const char *text)
 }
 
 /* Copies @text with a plain sign, and no spaces between its thousands. False if it is too long. */
-static bool tidy(const char *text, char copy[NUMBER_MAX])
+static bool tidy(const char *text, char copy[LONGEST_NUMBER])
 {
 	static const char *const spellings[][2] = {
 		{ " ", "" },	  { "'", "" },	    { "\u00a0", "" },
@@ -43,7 +44,7 @@ static bool tidy(const char *text, char copy[NUMBER_MAX])
 	};
 	char *at = copy;
 
-	while (*text && at < copy + NUMBER_MAX - 1) {
+	while (*text && at < copy + LONGEST_NUMBER - 1) {
 		size_t i = *text > ')' && *text <= '~' ? ARRAY_SIZE(spellings) : 0;
 
 		while (i < ARRAY_SIZE(spellings) &&
@@ -120,7 +121,7 @@ static double step_of(const char *digits)
 static double read_figure(struct reader *reader, enum field field, enum shape shape, double *step)
 {
 	const char *text = reader->fields[field];
-	char copy[NUMBER_MAX], *digits = copy, *end = copy;
+	char copy[LONGEST_NUMBER], *digits = copy, *end = copy;
 	double number = NAN;
 
 	if (is_missing(text))
@@ -196,14 +197,18 @@ static enum xpmu_value_state read_state(const struct reader *reader, double numb
 
 static unsigned int read_flags(const struct reader *reader)
 {
-	static const char *const words[] = { "partial", "mixed", "approximate" };
-	static const unsigned int bits[] = { XPMU_PARTIAL, XPMU_MIXED, XPMU_APPROXIMATE };
+	static const char *words[CHAR_BIT];
+	static size_t n_words;
 	const char *at = read_text(reader, FIELD_flags) ?: "";
 	unsigned int flags = 0;
 
+	if (!n_words) {
+		for_each_flag(flag)
+			words[n_words++] = flag_words(flag);
+	}
 	for (size_t length; *(at += strspn(at, " ")); at += length) {
 		length = strcspn(at, " ");
-		flags |= bits[read_word(reader, FIELD_flags, at, length, words, ARRAY_SIZE(words))];
+		flags |= 1U << read_word(reader, FIELD_flags, at, length, words, n_words);
 	}
 	return flags;
 }

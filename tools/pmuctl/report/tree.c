@@ -13,12 +13,10 @@ const char *section_modes(const struct xpmu_section *section)
 
 	for (size_t i = 0; i < section->n_values; i++) {
 		const struct xpmu_value *value = &section->values[i];
-		const char *end = strrchr(value->name, ':');
+		const char *end = modes_in(value->name);
 
 		if (value->kind != XPMU_VALUE_EVENT)
 			continue;
-		if (!end || !end[1] || end[1 + strspn(end + 1, "ukh")])
-			end = "";
 		if (value->supporting && *end)
 			return end;
 		if (value->supporting)

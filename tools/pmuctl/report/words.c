@@ -44,6 +44,28 @@ const char *value_name(const struct xpmu_value *value)
 	return lasting(format("%s, node %d", safe(value->name), value->node));
 }
 
+const char *modes_in(const char *name)
+{
+	const char *colon = strrchr(name, ':');
+
+	return colon && colon[1] && !colon[1 + strspn(colon + 1, "ukh")] ? colon : strchr(name, 0);
+}
+
+const char *flag_words(unsigned int flags)
+{
+	static const char *known[2 * LAST_FLAG];
+	struct xpmu_cell cells[XPMU_MAX_CELLS], *cell = cells;
+
+	if (!flags || known[flags])
+		return known[flags];
+	xpmu_value_cells(&(struct xpmu_section){}, &(struct xpmu_value){ .flags = flags }, 0,
+			 cells);
+	while (strcmp(cell->name, "flags") != 0)
+		cell++;
+	known[flags] = cell->text;
+	return cell->text;
+}
+
 const char *long_unit(const struct xpmu_value *value)
 {
 	return value->unit && strlen(value->unit) > SHORT_UNIT_MAX ? safe(value->unit) : NULL;
@@ -184,18 +206,11 @@ static bool is_noise(const struct xpmu_value *value)
 /* Returns the end of the words. */
 static char *put_marks(char *start, const struct xpmu_value *value)
 {
-	const char *const words[] = {
-		is_noise(value) ? "noise" : NULL,
-		value->flags & XPMU_PARTIAL ? "partial" : NULL,
-		value->flags & XPMU_MIXED ? "mixed" : NULL,
-		value->flags & XPMU_APPROXIMATE ? "approximate" : NULL,
-	};
-	char *at = start;
+	char *at = stpcpy(start, has_number(value) && is_noise(value) ? "noise" : "");
 
-	*at = '\0';
-	for (size_t i = 0; has_number(value) && i < ARRAY_SIZE(words); i++) {
-		if (words[i])
-			at = stpcpy(stpcpy(at, at == start ? "" : ", "), words[i]);
+	for_each_flag(flag) {
+		if (has_number(value) && value->flags & flag)
+			at = stpcpy(stpcpy(at, at == start ? "" : ", "), flag_words(flag));
 	}
 	return at;
 }

@@ -62,7 +62,7 @@ static const struct xpmu_value *value_of(const struct xpmu_section *counts, cons
 		const char *other = counts->values[i].name;
 
 		if (!strncasecmp(other, name, length) &&
-		    !other[length + (other[length] == ':' ? strspn(other + length, ":ukh") : 0)])
+		    (!other[length] || other + length == modes_in(other)))
 			return &counts->values[i];
 	}
 	return NULL;

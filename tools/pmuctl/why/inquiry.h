@@ -101,9 +101,6 @@ int sample_marks(struct inquiry *inquiry, const char *path);
 void blame_functions(struct inquiry *inquiry);
 void blame_lines(struct inquiry *inquiry);
 
-/* records.c: as CSV has them, such as "partial mixed"; or NULL */
-const char *flag_words(unsigned int flags);
-
 /* text.c and records.c */
 void inquiry_print(const struct inquiry *inquiry);
 void inquiry_print_json(const struct inquiry *inquiry);

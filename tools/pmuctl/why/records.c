@@ -6,21 +6,11 @@
 #include "inquiry.h"
 #include "json.h"
 #include "report/print.h"
+#include "report/words.h"
 
 static void record_percent(struct json_object *record, const char *key, double fraction)
 {
 	record_number(record, key, 100 * fraction, 2);
-}
-
-const char *flag_words(unsigned int flags)
-{
-	struct xpmu_cell cells[XPMU_MAX_CELLS], *cell = cells;
-
-	xpmu_value_cells(&(struct xpmu_section){}, &(struct xpmu_value){ .flags = flags }, 0,
-			 cells);
-	while (strcmp(cell->name, "flags") != 0)
-		cell++;
-	return cell->text;
 }
 
 static struct json_object *new_array(struct json_object *record, const char *key)

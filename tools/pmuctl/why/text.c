@@ -34,7 +34,7 @@ static void print_around(const char *before, const char *name, const char *after
 
 static void append_flags(char **text, const char *separator, unsigned int flags)
 {
-	for (unsigned int flag = XPMU_PARTIAL; flag <= XPMU_APPROXIMATE; flag <<= 1) {
+	for_each_flag(flag) {
 		if (flags & flag)
 			append(text, "", "%s%s", separator, flag_words(flag));
 	}
