@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # The top Makefile's targets for tests and benchmarks.
 
-TEST_PACKAGES := hyperfine linux-perf clang libclang-rt-14-dev libsmartcols-dev libjson-c-dev jq bash-completion libpfm4-dev glpk-utils
+TEST_PACKAGES := hyperfine linux-perf clang libclang-rt-14-dev libsmartcols-dev libjson-c-dev \
+	jq bash-completion libpfm4-dev glpk-utils
+# For a model that came with the cache, from another machine
+TEST_PACKAGES += libfdt1 libglib2.0-0
 
 # Each C file in these folders becomes a program for this machine.
 HOST_FOLDERS := $(addprefix selftests/,bench module/pmu pmuctl) \
