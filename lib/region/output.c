@@ -46,20 +46,24 @@ static bool name_file(const struct xpmu_output *output, const char *pattern, cha
 	return has_pid >= 0 && strlen(path) < PATH_MAX - 1;
 }
 
-/* The program may have written half a line, with the rest in its buffer. */
-static FILE *open_after_program(int descriptor)
+/* fflush() alone would wait for a thread that may never let go. */
+static void flush_unless_held(FILE *stream)
 {
-	FILE *stream = descriptor == STDOUT_FILENO ? stdout : stderr;
-
-	/* fflush() alone would wait for a thread that may never let go. */
 	for (unsigned int waited = 0; waited < STREAM_PATIENCE_MS; waited++) {
 		if (!ftrylockfile(stream)) {
 			fflush(stream);
 			funlockfile(stream);
-			break;
+			return;
 		}
 		usleep(1000);
 	}
+}
+
+/* The program may have written half a line, and both streams may go to one file. */
+static FILE *open_after_program(int descriptor)
+{
+	flush_unless_held(stdout);
+	flush_unless_held(stderr);
 	return fdopen(dup(descriptor), "w");
 }
 

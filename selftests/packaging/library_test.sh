@@ -36,8 +36,9 @@ only_our_names() {
 	same "$(nm -g --defined-only "$prefix/lib/libxpmu.a" | awk 'NF == 3 && $3 !~ /^xpmu_/')" ""
 }
 
+# .ci/layers sees to stdout and stderr, which one file may flush.
 never_exits_or_prints() {
-	local forbidden='_?exit|abort|v?(err|warn)x?|(__)?v?printf(_chk)?|puts|perror|stderr|fork'
+	local forbidden='_?exit|abort|v?(err|warn)x?|(__)?v?printf(_chk)?|puts|perror|fork'
 
 	forbidden+='|sigaction|signal|setrlimit(64)?|setlocale|getenv'
 	lacks "$(nm -Du "$prefix/lib/libxpmu.so.1")" " ($forbidden)@"

@@ -41,7 +41,7 @@ int main(int argc, char **argv)
 END
 
 follows_the_programs_lines() {
-	"$tmp/talker" >"$tmp/log"
+	XPMU_OUTPUT=$1 "$tmp/talker" >"$tmp/log" 2>&1
 	same "$(head -n 1000 "$tmp/log" | uniq)" 'a whole line'
 	has "$(sed -n 1001p "$tmp/log")" '^time,kind,'
 }
@@ -51,6 +51,7 @@ waits_for_no_lock() {
 	has "$out" ',talk,'
 }
 
-check "the report follows the program's buffered lines" follows_the_programs_lines
+check "the report follows the program's buffered lines" follows_the_programs_lines /dev/stdout
+check "so it does on standard error, in the same file" follows_the_programs_lines /dev/stderr
 check "a thread that holds the stream does not hold up the exit" waits_for_no_lock
 finish
