@@ -27,7 +27,7 @@ make_debian() {
 		awk '/^Package:/ { name = $2 } /^Essential: yes/ { print name }')
 	apt-get "${apt_options[@]}" install -y --download-only --no-install-recommends \
 		"${essential[@]}" usr-is-merged mawk systemd tiny-initramfs dkms openssl \
-		pahole linux-perf "linux-"{image,headers}"-$old"
+		libc6-dev pahole linux-perf "linux-"{image,headers}"-$old"
 	mv "$apt_archives"/dkms_*.deb "$root/debs/dkms"
 	for deb in "$apt_archives"/*.deb; do
 		unpack_as_installed "$deb" "$root"
@@ -42,6 +42,10 @@ make_debian() {
 	keep_disk_drivers "$scratch/new" "$new" new
 
 	unshare -r mkfs.ext4 -q -O ^has_journal -d "$root" disk 2G
+}
+
+inputs_of_debian() {
+	declare -f make_debian unpack_as_installed configure_root keep_disk_drivers
 }
 
 # An emulated CPU would take many minutes to install the base system. So the host
