@@ -17,7 +17,14 @@ struct search {
 	struct xpmu_verdict *verdict;
 	xpmu_group_test_t *test;
 	const void *context;
+	const struct xpmu_rule *broken; /* by the last order that was tested */
 };
+
+static bool order_may_mend(const struct xpmu_group *group, const struct xpmu_rule *rule)
+{
+	return rule == group->xpmu->rules.table->partner || rule == &xpmu_rule_no_alternatives ||
+	       rule == &xpmu_rule_shared_counter;
+}
 
 /* Taken all at once, members show the clashes that no order and no partner mends. */
 static bool may_fit(const struct xpmu_group *group, u32 members)
@@ -29,9 +36,7 @@ static bool may_fit(const struct xpmu_group *group, u32 members)
 
 	xpmu_for_each_bit(i, members)
 		all[n++] = group->member[i];
-	return !n || xpmu_join(pmu, all, n, &verdict) || verdict.rule == pmu->table->partner ||
-	       verdict.rule == &xpmu_rule_no_alternatives ||
-	       verdict.rule == &xpmu_rule_shared_counter;
+	return !n || xpmu_join(pmu, all, n, &verdict) || order_may_mend(group, verdict.rule);
 }
 
 /* Tries the codes of choice @c and the later ones, beside the members that are @settled. */
@@ -132,10 +137,14 @@ static bool waits_for_tagger(const struct xpmu_group *group, unsigned int i, u32
 	return false;
 }
 
-/* Extends @order by the members that are @left, earliest first. @joined follows the driver. */
-static bool extend(struct xpmu_group *order, struct xpmu_member *joined,
-		   const struct xpmu_group *group, u32 left)
+/*
+ * Extends @order by the members that are @left, earliest first. @joined follows the driver.
+ * Returns whether the search is over: the order is good, or breaks a rule that all would.
+ */
+static bool extend(struct search *search, struct xpmu_group *order, struct xpmu_member *joined,
+		   u32 left)
 {
+	const struct xpmu_group *group = search->group;
 	unsigned int at = order->n, i;
 	struct xpmu_verdict verdict;
 
@@ -146,10 +155,13 @@ static bool extend(struct xpmu_group *order, struct xpmu_member *joined,
 		joined[at] = group->member[i];
 		if (!waits_for_tagger(group, i, left) &&
 		    xpmu_join(&group->xpmu->rules, joined, at + 1, &verdict) &&
-		    extend(order, joined, group, left & ~BIT(i)))
+		    extend(search, order, joined, left & ~BIT(i)))
 			return true;
 	}
-	return !left && opens_per_task(order);
+	if (left || !opens_per_task(order))
+		return false;
+	search->broken = search->test ? search->test(order, search->context) : NULL;
+	return !search->broken || !order_may_mend(group, search->broken);
 }
 
 static bool fits_in_some_order(struct search *search)
@@ -159,8 +171,7 @@ static bool fits_in_some_order(struct search *search)
 	u32 all = BIT(group->n) - 1;
 
 	xpmu_group_init(&order, group->xpmu, group->flags);
-	if (!may_fit(group, all) || !extend(&order, joined, group, all) ||
-	    (search->test && !search->test(&order, search->context)))
+	if (!may_fit(group, all) || !extend(search, &order, joined, all) || search->broken)
 		return false;
 	*group = order;
 	return true;

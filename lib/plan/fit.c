@@ -97,7 +97,7 @@ static void yield_to_watchdog(const struct problem *problem, struct xpmu_member 
 }
 
 /* Other users of the counters share the hardware with us, but not a preset. */
-static bool leaves_room(const struct xpmu_group *group, const void *context)
+static const struct xpmu_rule *crowds_others(const struct xpmu_group *group, const void *context)
 {
 	const struct problem *problem = context;
 	const struct xpmu_plan_options *how = problem->how;
@@ -108,9 +108,9 @@ static bool leaves_room(const struct xpmu_group *group, const void *context)
 	unsigned int n = 0;
 
 	if (!group->n || (!how->watchdog && !how->reserve))
-		return true;
+		return NULL;
 	if (how->watchdog + group->n + how->reserve > XPMU_MAX_COUNTERS)
-		return false;
+		return &xpmu_rule_few_counters;
 
 	xpmu_prepare(pmu, &other, other.code);
 	if (how->watchdog)
@@ -124,7 +124,7 @@ static bool leaves_room(const struct xpmu_group *group, const void *context)
 	other.need = (struct xpmu_need){ .counters = problem->general_counters };
 	for (unsigned int i = 0; i < how->reserve; i++)
 		all[n++] = other;
-	return xpmu_check(pmu, all, n, &verdict);
+	return xpmu_check(pmu, all, n, &verdict) ? NULL : verdict.rule;
 }
 
 /* Finds an order that opens, as near to the bundle's as may be. */
@@ -133,7 +133,7 @@ bool xpmu_bundle_arrange(const struct problem *problem, const struct bundle *bun
 {
 	gather(problem, bundle, group);
 	return has_right_taggers(problem, bundle) &&
-	       xpmu_group_arrange(group, leaves_room, problem);
+	       xpmu_group_arrange(group, crowds_others, problem);
 }
 
 bool xpmu_bundle_fits(struct problem *problem, const struct bundle *bundle)

@@ -445,4 +445,23 @@ TEST_F_TIMEOUT(plans, long_lists_match_a_hidden_plan, PATIENCE)
 		EXPECT_TRUE(holds_for(table, hidden_plan_is_matched, self->n_lists / 10));
 }
 
+/* In the order given, the driver would put one of them on the watchdog's counter. */
+TEST(another_order_fits_beside_the_watchdog)
+{
+	const struct xpmu_plan_options how = { sizeof(how), XPMU_GROUP_PER_TASK, .watchdog = true };
+	struct xpmu_request *request;
+	struct xpmu_plan *plan;
+
+	ASSERT_EQ(0, xpmu_open("power5p", &xpmu, NULL));
+	ASSERT_EQ(0, xpmu_request_new(xpmu, 0, &request));
+	ASSERT_EQ(0,
+		  xpmu_request_add(request,
+				   "PM_CYC PM_INST_CMPL PM_ST_REF_L1 r500009 PM_ST_MISS_L1", NULL));
+	ASSERT_EQ(0, xpmu_plan_new(request, &how, &plan, NULL));
+	EXPECT_EQ(1, xpmu_plan_groups(plan));
+	xpmu_plan_free(plan);
+	xpmu_request_free(request);
+	xpmu_close(xpmu);
+}
+
 TEST_HARNESS_MAIN
