@@ -109,7 +109,8 @@ counts_cgroups() {
 follows_a_cpu_that_goes_and_comes_back() {
 	count -a "{$EVENT,cycles:u}" -- sh -c 'taskset 2 stat_load 1 0
 		echo 0 >$0; echo 1 >$0; sleep 0.2; taskset 2 stat_load 2 0' "$SECOND_CPU"
-	near "$(field "$EVENT" value)" "3 * $work" 5
+	# The emulator adds some of the hotplug's own time. A lost or doubled part is a third.
+	near "$(field "$EVENT" value)" "3 * $work" 15
 	same "$(field '.*' flags | xargs)" ""
 }
 
