@@ -126,7 +126,7 @@ static int take_field(struct loader *loader, char tag, const char *text)
 /* Spells out the formula of a SUM() or a REST(). */
 static int derive_formula(const struct xpmu_catalog *catalog, struct xpmu_definition *row)
 {
-	u32 parent = row->role == ROLE_SUM ? row - catalog->definitions : row->parent;
+	u32 parent = row->role == ROLE_SUM ? (u32)(row - catalog->definitions) : row->parent;
 	struct xpmu_text text = {};
 	int err;
 

@@ -194,7 +194,8 @@ static int take_metric(struct compiler *compiler, size_t length)
 	if (metric->role == ROLE_SET && !xpmu_is_tree(metric))
 		return xpmu_fail_at(compiler->error, compiler->at, length,
 				    "'%s' is a set of metrics, and has no value", metric->name);
-	step.index = metric->role == ROLE_SET ? catalog->total : metric - catalog->definitions;
+	step.index = metric->role == ROLE_SET ? catalog->total :
+						(u32)(metric - catalog->definitions);
 	return emit(compiler, step, length);
 }
 
