@@ -97,10 +97,10 @@ tells_of_missing_samples() {
 	has "$out" 'perf cannot read rubbish.data: .'
 }
 
-# with_main PROGRAM: pmuctl, with the __wrap_main() on standard input
+# with_main PROGRAM: pmuctl, with the __wrap_main() on standard input. The objects may count lines.
 with_main() {
 	cc -D_GNU_SOURCE -I"$build/public" -I"$sources" -o "$1" -xc - -xnone -Wl,--wrap=main \
-		"$build"/obj/tools/pmuctl/{,*/}*.o "$build/libxpmu.a" -lsmartcols -ljson-c -lm
+		"$build"/obj/tools/pmuctl/{,*/}*.o "$build/libxpmu.a" -lsmartcols -ljson-c -lm -lgcov
 }
 
 keeps_the_lines_beside_the_data() {

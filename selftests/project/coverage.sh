@@ -17,6 +17,8 @@ on_host() {
 	make -s BUILD="$root/host" CFLAGS="$cflags -D_exit=exit" host-programs
 	for test in "$root"/host/host/{solver,x86_tables,tally,counters,csv,formula,evaluate}_test \
 		selftests/{pmuctl,lib/event}/*_test.sh; do
+		# This one builds a pmuctl of its own.
+		[[ $test != */compat_test.sh ]] || continue
 		BUILD=${root#"$PWD"/}/host "$test" | grep -A 20 '^not ok' && return 1
 	done
 	return 0
@@ -47,6 +49,7 @@ report() {
 		gcov_lines host gcov
 		gcov_lines ppc64le powerpc64le-linux-gnu-gcov
 		gcov_lines x86_64 gcov
+		gcov_lines i386 i686-linux-gnu-gcov
 	} | awk -F: '
 		$3 == "Source" { file = $4; gsub(/[a-z]*\/\.\.\//, "", file) }
 		$1 ~ /[0-9#]/ && $2 + 0 && file ~ /^(module|include\/xpmu\/|lib|tools)/ {
@@ -84,6 +87,7 @@ check "stat's gaps" "${power[@]}" stat_gaps_test.sh -m -i power8
 check "why" "${power[@]}" why_test.sh -m -i power9
 check "x86" "${x86[@]}" 'x86_test.sh amd_fam10h:c' -m fam10h-2p
 check "stat on x86" "${x86[@]}" 'stat_cpus_test.sh amd' -m fam10h-2p
+check "a faulty Pentium 4 driver" in_guest i386 i686-linux-gnu 'x86_p4_test.sh faulty' -m p4
 report
 check "every line of the solver and the rules has run" rules_are_covered
 finish

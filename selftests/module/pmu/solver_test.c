@@ -255,6 +255,32 @@ TEST(the_driver_is_trusted_only_where_it_agrees)
 	EXPECT_GT(refused, 30000);
 }
 
+/* The module keeps apart only the events of which reaches_unchecked() says so. */
+TEST(unchecked_counters_are_reached_through_alternatives)
+{
+	const struct xpmu_table *table = use("power5p");
+	const struct xpmu_event *event;
+	unsigned int n_reaching = 0;
+
+	xpmu_for_each_event(event, &pmu) {
+		for (u16 flags = 0; flags <= XPMU_PER_TASK; flags += XPMU_PER_TASK) {
+			struct xpmu_member member = { .code = event->code, .flags = flags };
+			struct xpmu_codes codes;
+			bool reaches = false;
+
+			xpmu_alternatives(table, event->code, flags, &codes);
+			for (unsigned int i = 0; i < codes.n; i++) {
+				xpmu_prepare(&pmu, &member, codes.code[i]);
+				reaches |= member.need.counters & table->unchecked_counters;
+			}
+			EXPECT_EQ(reaches, table->reaches_unchecked(event->code, flags));
+			EXPECT_FALSE(table->reaches_unchecked(event->code, flags | XPMU_SAMPLING));
+			n_reaching += reaches;
+		}
+	}
+	EXPECT_GT(n_reaching, 0);
+}
+
 /* The module looks no further where xpmu_equals_may_help() says so. */
 TEST(an_equal_code_helps_only_where_it_may)
 {
