@@ -13,34 +13,37 @@ enum {
  * The options of perf's that take the next word, so that this is not the workload. A long one
  * has '=' after it. The other long ones bear on the events, or would pass for a short form.
  */
-/* clang-format off */
+#define STAT_OPTIONS                                                                         \
+	"all-kernel all-user bpf-attr-map= bpf-prog= cgroup= control= cpu= cputype= delay= " \
+	"detailed event= field-separator= filter= for-each-cgroup= interval-count= "         \
+	"interval-print= log-fd= metrics= output= pfm-events= pid= post= pre= repeat= "      \
+	"smi-cost td-level= tid= timeout= topdown transaction"
+#define RECORD_OPTIONS                                                                       \
+	"affinity= all-kernel all-user branch-filter= call-graph= cgroup= clang-opt= "       \
+	"clang-path= clockid= control= count= cpu= delay= event= filter= freq= ldlat= "      \
+	"max-size= mmap-flush= mmap-pages= num-thread-synthesize= output= pfm-events= pid= " \
+	"proc-map-timeout= realtime= setup-filter= switch-max-files= switch-output "         \
+	"switch-output-event= synth= tid= type= uid= vmlinux="
+#define TOP_OPTIONS                                                                            \
+	"addr2line= branch-filter= call-graph= cgroup= column-widths= comms= count= "          \
+	"count-filter= cpu= delay= disassembler-style= dsos= entries= event= fields= filter= " \
+	"freq= group group-sort-idx= ignore-callees= kallsyms= max-stack= mmap-pages= "        \
+	"num-thread-synthesize= objdump= percent-limit= percentage= pfm-events= pid= prefix= " \
+	"prefix-strip= proc-map-timeout= realtime= sort= sym-annotate= symbols= tid= uid= "    \
+	"vmlinux="
+#define TRACE_OPTIONS                                                                   \
+	"call-graph= cgroup= cpu= delay= duration= event= filter= filter-pids= input= " \
+	"max-events= max-stack= min-stack= mmap-pages= output= pid= proc-map-timeout= " \
+	"switch-off= switch-on= tid= uid="
+
 static const struct subcommand {
 	const char *name, *letters, *attached, *long_options;
 } subcommands[] = {
-	[STAT] = { "stat", "bCDeGIMoprtx", "",
-	  "all-kernel all-user bpf-attr-map= bpf-prog= cgroup= control= cpu= cputype= delay= "
-	  "detailed event= field-separator= filter= for-each-cgroup= interval-count= "
-	  "interval-print= log-fd= metrics= output= pfm-events= pid= post= pre= repeat= "
-	  "smi-cost td-level= tid= timeout= topdown transaction" },
-	[RECORD] = { "record", "cCDeFGjkmoprtu", "ISz",
-	  "affinity= all-kernel all-user branch-filter= call-graph= cgroup= clang-opt= "
-	  "clang-path= clockid= control= count= cpu= delay= event= filter= freq= ldlat= "
-	  "max-size= mmap-flush= mmap-pages= num-thread-synthesize= output= pfm-events= pid= "
-	  "proc-map-timeout= realtime= setup-filter= switch-max-files= switch-output "
-	  "switch-output-event= synth= tid= type= uid= vmlinux=" },
-	[TOP] = { "top", "cCdeEfFGjkmMprstuw", "",
-	  "addr2line= branch-filter= call-graph= cgroup= column-widths= comms= count= "
-	  "count-filter= cpu= delay= disassembler-style= dsos= entries= event= fields= filter= "
-	  "freq= group group-sort-idx= ignore-callees= kallsyms= max-stack= mmap-pages= "
-	  "num-thread-synthesize= objdump= percent-limit= percentage= pfm-events= pid= prefix= "
-	  "prefix-strip= proc-map-timeout= realtime= sort= sym-annotate= symbols= tid= uid= "
-	  "vmlinux=" },
-	[TRACE] = { "trace", "CDeFGimoptu", "",
-	  "call-graph= cgroup= cpu= delay= duration= event= filter= filter-pids= input= "
-	  "max-events= max-stack= min-stack= mmap-pages= output= pid= proc-map-timeout= "
-	  "switch-off= switch-on= tid= uid=" },
+	[STAT] = { "stat", "bCDeGIMoprtx", "", STAT_OPTIONS },
+	[RECORD] = { "record", "cCDeFGjkmoprtu", "ISz", RECORD_OPTIONS },
+	[TOP] = { "top", "cCdeEfFGjkmMprstuw", "", TOP_OPTIONS },
+	[TRACE] = { "trace", "CDeFGimoptu", "", TRACE_OPTIONS },
 };
-/* clang-format on */
 
 /* Those that stand before the subcommand */
 #define GLOBAL_OPTIONS "buildid-dir= debug= debug-file= debugfs-dir="

@@ -15,7 +15,7 @@ struct search {
 	/* Takes a whole choice of codes, or refuses it */
 	bool (*accept)(struct search *search);
 	struct xpmu_verdict *verdict;
-	xpmu_group_test_t *test;
+	xpmu_group_test_t test;
 	const void *context;
 	const struct xpmu_rule *broken; /* by the last order that was tested */
 };
@@ -177,7 +177,7 @@ static bool fits_in_some_order(struct search *search)
 	return true;
 }
 
-bool xpmu_group_arrange(struct xpmu_group *group, xpmu_group_test_t *test, const void *context)
+bool xpmu_group_arrange(struct xpmu_group *group, xpmu_group_test_t test, const void *context)
 {
 	struct search search;
 

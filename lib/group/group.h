@@ -55,10 +55,10 @@ bool xpmu_group_must_clash(const struct xpmu_group *group, struct xpmu_verdict *
 /* Finds codes with which it opens in this order. */
 bool xpmu_group_choose(struct xpmu_group *group, struct xpmu_verdict *verdict);
 /* What else an arrangement must meet; may be NULL. Returns the rule that it breaks, or NULL. */
-typedef const struct xpmu_rule *xpmu_group_test_t(const struct xpmu_group *group,
-						  const void *context);
+typedef const struct xpmu_rule *(*xpmu_group_test_t)(const struct xpmu_group *group,
+						     const void *context);
 /* Finds codes and an order with which it opens, for a task too. */
-bool xpmu_group_arrange(struct xpmu_group *group, xpmu_group_test_t *test, const void *context);
+bool xpmu_group_arrange(struct xpmu_group *group, xpmu_group_test_t test, const void *context);
 /* Whether the module, given the names in this order, finds codes that fit */
 bool xpmu_group_opens_by_name(const struct xpmu_group *group);
 

@@ -7,7 +7,7 @@
 /* The kernel loses a little time at each change of groups. */
 #define NEARLY_ALL 0.99
 
-const char xpmu_no_turn[] = "on some threads or CPUs its group never got the counters";
+const char *const xpmu_no_turn = "on some threads or CPUs its group never got the counters";
 
 /* Each group's estimate of the whole weighs as much as the time for which it ran. */
 void xpmu_pool_add(struct xpmu_pool *pool, const struct xpmu_tally *tally)

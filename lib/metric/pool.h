@@ -6,7 +6,7 @@
 #include "evaluate.h"
 
 /* The one cause of XPMU_PARTIAL that other groups can make up for */
-extern const char xpmu_no_turn[];
+extern const char *const xpmu_no_turn;
 
 /* Starts as zeroes. */
 struct xpmu_pool {

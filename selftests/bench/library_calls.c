@@ -65,7 +65,6 @@ static void print_row(const char *call, double nanoseconds)
 #define TIME(call, ...)                                        \
 	do {                                                   \
 		struct stopwatch watch = { .best = INFINITY }; \
-                                                               \
 		while (goes_on(&watch)) {                      \
 			MUST(call);                            \
 			__VA_ARGS__;                           \

@@ -151,9 +151,9 @@ all_count() {
 
 lone_events_never_meet() {
 	for target in --scale --all-cpus; do
-		all_count $target PM_RUN_INST_CMPL PM_RUN_INST_CMPL
-		all_count $target PM_RUN_CYC PM_RUN_CYC
-		all_count $target PM_IOPS_CMPL PM_GRP_CMPL PM_FPU_FIN PM_FLUSH PM_CYC PM_RUN_CYC PM_RUN_CYC
+		all_count "$target" PM_RUN_INST_CMPL PM_RUN_INST_CMPL
+		all_count "$target" PM_RUN_CYC PM_RUN_CYC
+		all_count "$target" PM_IOPS_CMPL PM_GRP_CMPL PM_FPU_FIN PM_FLUSH PM_CYC PM_RUN_CYC PM_RUN_CYC
 	done
 }
 

@@ -121,7 +121,7 @@ attach() {
 
 marks_hidden_programs_of_a_running_task() {
 	for option in -p -t; do
-		attach $option '' './setuid 2 0; stat_load 1 0; :'
+		attach "$option" '' './setuid 2 0; stat_load 1 0; :'
 		has "$(field instructions:u cause)" setuid
 		holds "$(field instructions:u counted) < 60"
 	done

@@ -224,7 +224,7 @@ static void follow_separator(struct reader *reader)
 	line = peek_line(reader);
 	if (*line == 't')
 		separator = csv_separator(line);
-	else if (isdigit((unsigned char)*line))
+	else if (reader->first_separator && isdigit((unsigned char)*line))
 		separator = must(strdup(reader->first_separator));
 	if (!separator || !strcmp(separator, reader->separator) || !follows_time(line, separator)) {
 		free(separator);

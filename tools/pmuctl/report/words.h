@@ -10,7 +10,7 @@
 #define COLUMN_GAP "  "
 
 #define LAST_FLAG XPMU_APPROXIMATE
-#define for_each_flag(flag) for (unsigned int flag = 1; (flag) <= LAST_FLAG; (flag) <<= 1)
+#define for_each_flag(flag) for (unsigned int(flag) = 1; (flag) <= LAST_FLAG; (flag) <<= 1)
 
 /* @text, or a lasting copy that is safe on a terminal */
 const char *safe(const char *text);
