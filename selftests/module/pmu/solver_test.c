@@ -255,6 +255,15 @@ TEST(the_driver_is_trusted_only_where_it_agrees)
 	EXPECT_GT(refused, 30000);
 }
 
+TEST(a_model_is_found_by_its_name)
+{
+	const struct xpmu_table *table = use("amd_fam10h");
+
+	EXPECT_EQ(0, xpmu_find_model(table, table->models[0]));
+	EXPECT_STREQ("c", table->models[xpmu_find_model(table, "C")]);
+	EXPECT_EQ(-1, xpmu_find_model(table, "z"));
+}
+
 /* The module keeps apart only the events of which reaches_unchecked() says so. */
 TEST(unchecked_counters_are_reached_through_alternatives)
 {
