@@ -138,7 +138,8 @@ marks_a_cpu_that_came_behind_a_slow_reader() {
 # Both count the same, so a read that left out a task's member would show.
 reads_groups_while_threads_end() {
 	count -I 2 '{r10002:u,r20002:u}' -- stat_churn 300 2000
-	same "$(field '.*' flags | xargs)$(field '.*' cause | sort -u)" ""
+	lacks "$(grep -m 3 partial csv || true)" partial
+	same "$(field '.*' flags | xargs)" ""
 	holds "$(field r10002:u value | wc -l) > 10"
 	near "$(field r10002:u value | total)" "$(field r20002:u value | total)" 0.1
 	same "$(field '.*' raw | paste - - | awk '($1 - $2) ^ 2 > (0.05 * $1 + 1e5) ^ 2')" ""
