@@ -395,6 +395,11 @@ enum xpmu_csv_flags {
 size_t xpmu_value_cells(const struct xpmu_section *section, const struct xpmu_value *value,
 			unsigned int flags, struct xpmu_cell cells[XPMU_MAX_CELLS]);
 
+/* What the cells kind, state and flags hold, such as "partial mixed"; NULL for none or unknown */
+const char *xpmu_kind_word(enum xpmu_value_kind kind);
+const char *xpmu_state_word(enum xpmu_value_state state);
+const char *xpmu_flag_words(unsigned int flags);
+
 /* As @decimals: those that give nine significant digits, less any zeroes at the end */
 #define XPMU_SIGNIFICANT (-1)
 

@@ -153,6 +153,21 @@ static const char *const flag_lists[] = {
 	[XPMU_PARTIAL | XPMU_MIXED | XPMU_APPROXIMATE] = "partial mixed approximate",
 };
 
+const char *xpmu_kind_word(enum xpmu_value_kind kind)
+{
+	return kind < ARRAY_SIZE(kinds) ? kinds[kind] : NULL;
+}
+
+const char *xpmu_state_word(enum xpmu_value_state state)
+{
+	return state < ARRAY_SIZE(states) ? states[state] : NULL;
+}
+
+const char *xpmu_flag_words(unsigned int flags)
+{
+	return flags < ARRAY_SIZE(flag_lists) ? flag_lists[flags] : NULL;
+}
+
 static int decimals_of(const struct xpmu_value *value)
 {
 	if (value->kind == XPMU_VALUE_CPI)

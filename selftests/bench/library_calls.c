@@ -247,6 +247,9 @@ static void time_records(const struct xpmu_value *value)
 
 	TIME(xpmu_value_cells(&section, value, 0, cells));
 	TIME((xpmu_cell_number(&cell, "value", 1234.5678, XPMU_SIGNIFICANT), 0));
+	TIME(xpmu_kind_word(value->kind));
+	TIME(xpmu_state_word(value->state));
+	TIME(xpmu_flag_words(XPMU_PARTIAL | XPMU_MIXED));
 	TIME(xpmu_csv_line(out, ",", cells, n));
 	fclose(out);
 }

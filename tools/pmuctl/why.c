@@ -103,7 +103,7 @@ static int count(struct inquiry *inquiry, struct xpmu_request *request)
 	causes_choose(inquiry, request);
 	for (size_t i = 0; i < inquiry->n_causes; i++) {
 		const struct xpmu_value *value = inquiry->causes[i].value;
-		const char *mark = flag_words(value->flags & XPMU_PARTIAL ?: XPMU_APPROXIMATE);
+		const char *mark = xpmu_flag_words(value->flags & XPMU_PARTIAL ?: XPMU_APPROXIMATE);
 
 		if (value->cause && value->flags & (XPMU_PARTIAL | XPMU_APPROXIMATE))
 			inquiry_give_note(inquiry, format("%s: %s", mark, value->cause));

@@ -6,7 +6,6 @@
 
 #include "index.h"
 #include "reader.h"
-#include "words.h"
 
 #define DIGITS "0123456789"
 #define LONGEST_NUMBER 64
@@ -165,12 +164,14 @@ static const char *read_text(const struct reader *reader, enum field field)
 	return is_missing(reader->fields[field]) ? NULL : intern(reader->fields[field]);
 }
 
-/* Returns the place of @length bytes of @word among @n @words. */
-static size_t read_word(const struct reader *reader, enum field field, const char *word,
-			size_t length, const char *const *words, size_t n)
+/* Returns the number for which @word_of gives @length bytes of @word. */
+static unsigned int read_word(const struct reader *reader, enum field field, const char *word,
+			      size_t length, const char *word_of(unsigned int))
 {
-	for (size_t i = 0; i < n; i++) {
-		if (!strncasecmp(word, words[i], length) && !words[i][length])
+	const char *known;
+
+	for (unsigned int i = 0; (known = word_of(i)); i++) {
+		if (!strncasecmp(word, known, length) && !known[length])
 			return i;
 	}
 	refuse(reader, "unknown %s '%.80s'", field_names[field], word);
@@ -178,37 +179,30 @@ static size_t read_word(const struct reader *reader, enum field field, const cha
 
 static enum xpmu_value_state read_state(const struct reader *reader, double number)
 {
-	static const char *const states[] = {
-		[XPMU_COUNTED] = "counted",
-		[XPMU_NOT_COUNTED] = "not counted",
-		[XPMU_NOISE] = "noise",
-		[XPMU_UNDEFINED] = "undefined",
-	};
 	const char *word = reader->fields[FIELD_state];
 	enum xpmu_value_state state;
 
 	if (!word)
 		return isnan(number) ? XPMU_NOT_COUNTED : XPMU_COUNTED;
-	state = read_word(reader, FIELD_state, word, strlen(word), states, ARRAY_SIZE(states));
+	state = read_word(reader, FIELD_state, word, strlen(word), xpmu_state_word);
 	if (isnan(number) && (state == XPMU_COUNTED || state == XPMU_NOISE))
 		refuse(reader, "%.80s is %s, but has no value", reader->fields[FIELD_name], word);
 	return state;
 }
 
+static const char *word_of_bit(unsigned int bit)
+{
+	return xpmu_flag_words(1U << bit);
+}
+
 static unsigned int read_flags(const struct reader *reader)
 {
-	static const char *words[CHAR_BIT];
-	static size_t n_words;
 	const char *at = read_text(reader, FIELD_flags) ?: "";
 	unsigned int flags = 0;
 
-	if (!n_words) {
-		for_each_flag(flag)
-			words[n_words++] = flag_words(flag);
-	}
 	for (size_t length; *(at += strspn(at, " ")); at += length) {
 		length = strcspn(at, " ");
-		flags |= 1U << read_word(reader, FIELD_flags, at, length, words, n_words);
+		flags |= 1U << read_word(reader, FIELD_flags, at, length, word_of_bit);
 	}
 	return flags;
 }
@@ -275,17 +269,7 @@ static void decode_section(struct reader *reader, struct record *record)
 
 void decode_record(struct reader *reader, struct record *record)
 {
-	enum {
-		REGION = XPMU_VALUE_MEMBW + 1,
-		NOTE
-	};
-	static const char *const kinds[] = {
-		[XPMU_VALUE_EVENT] = "event", [XPMU_VALUE_METRIC] = "metric",
-		[XPMU_VALUE_CPI] = "cpi",     [XPMU_VALUE_MEMBW] = "membw",
-		[REGION] = "region",	      [NOTE] = "note",
-	};
 	const char *word = reader->fields[FIELD_kind];
-	size_t kind;
 
 	*record = (struct record){ .kind = reader->fields[FIELD_message] ? RECORD_NOTE :
 									   RECORD_OTHER };
@@ -293,17 +277,19 @@ void decode_record(struct reader *reader, struct record *record)
 		refuse(reader, "the record has no kind");
 	if (!word)
 		return;
-	kind = read_word(reader, FIELD_kind, word, strlen(word), kinds, ARRAY_SIZE(kinds));
-	record->kind = kind == NOTE ? RECORD_NOTE : kind == REGION ? RECORD_REGION : RECORD_VALUE;
-	if (kind == NOTE)
+	if (!strcasecmp(word, "note")) {
+		record->kind = RECORD_NOTE;
 		return;
+	}
+	record->kind = strcasecmp(word, "region") ? RECORD_VALUE : RECORD_REGION;
+	if (record->kind == RECORD_VALUE)
+		record->value.kind = read_word(reader, FIELD_kind, word, strlen(word),
+					       xpmu_kind_word);
 
 	/* These come first, since they show the file's decimal mark. */
 	record->value.share = read_any(reader, FIELD_counted, PERCENTAGE) / 100;
 	record->value.of_total = read_any(reader, FIELD_percent, PERCENTAGE) / 100;
 	decode_section(reader, record);
-	if (kind == REGION)
-		return;
-	record->value.kind = kind;
-	decode_value(reader, &record->value);
+	if (record->kind == RECORD_VALUE)
+		decode_value(reader, &record->value);
 }

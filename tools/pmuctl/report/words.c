@@ -51,21 +51,6 @@ const char *modes_in(const char *name)
 	return colon && colon[1] && !colon[1 + strspn(colon + 1, "ukh")] ? colon : strchr(name, 0);
 }
 
-const char *flag_words(unsigned int flags)
-{
-	static const char *known[2 * LAST_FLAG];
-	struct xpmu_cell cells[XPMU_MAX_CELLS], *cell = cells;
-
-	if (!flags || known[flags])
-		return known[flags];
-	xpmu_value_cells(&(struct xpmu_section){}, &(struct xpmu_value){ .flags = flags }, 0,
-			 cells);
-	while (strcmp(cell->name, "flags") != 0)
-		cell++;
-	known[flags] = cell->text;
-	return cell->text;
-}
-
 const char *long_unit(const struct xpmu_value *value)
 {
 	return value->unit && strlen(value->unit) > SHORT_UNIT_MAX ? safe(value->unit) : NULL;
@@ -210,7 +195,7 @@ static char *put_marks(char *start, const struct xpmu_value *value)
 
 	for_each_flag(flag) {
 		if (has_number(value) && value->flags & flag)
-			at = stpcpy(stpcpy(at, at == start ? "" : ", "), flag_words(flag));
+			at = stpcpy(stpcpy(at, at == start ? "" : ", "), xpmu_flag_words(flag));
 	}
 	return at;
 }

@@ -9,8 +9,7 @@
 #define NUMBER_MAX 96
 #define COLUMN_GAP "  "
 
-#define LAST_FLAG XPMU_APPROXIMATE
-#define for_each_flag(flag) for (unsigned int(flag) = 1; (flag) <= LAST_FLAG; (flag) <<= 1)
+#define for_each_flag(flag) for (unsigned int(flag) = 1; xpmu_flag_words(flag); (flag) <<= 1)
 
 /* @text, or a lasting copy that is safe on a terminal */
 const char *safe(const char *text);
@@ -18,8 +17,6 @@ const char *safe(const char *text);
 const char *value_name(const struct xpmu_value *value);
 /* The end of an event's name that gives its modes, such as ":u"; or its very end */
 const char *modes_in(const char *name);
-/* As CSV has them, such as "partial mixed"; or NULL */
-const char *flag_words(unsigned int flags);
 /* The unit, if it is too long to follow the number; or NULL */
 const char *long_unit(const struct xpmu_value *value);
 

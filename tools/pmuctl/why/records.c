@@ -29,7 +29,7 @@ static struct json_object *line_record(const struct inquiry *inquiry, const stru
 	record_text(record, "source", line->place->source);
 	record_percent(record, "percent_of_function", line->of_function);
 	record_number(record, "samples", (double)line->samples, 0);
-	record_text(record, "flags", flag_words(inquiry->lines.gap ? XPMU_PARTIAL : 0));
+	record_text(record, "flags", xpmu_flag_words(inquiry->lines.gap ? XPMU_PARTIAL : 0));
 	return record;
 }
 
@@ -43,7 +43,7 @@ static struct json_object *function_record(const struct inquiry *inquiry, const 
 	record_percent(record, "percent", function->of_cause * cause->of_total);
 	record_percent(record, "percent_of_cause", function->of_cause);
 	record_number(record, "samples", (double)function->samples, 0);
-	record_text(record, "flags", flag_words(cause->flags));
+	record_text(record, "flags", xpmu_flag_words(cause->flags));
 	lines = new_array(record, "lines");
 	for (size_t i = 0; i < function->n_lines; i++)
 		array_add(lines, line_record(inquiry, &function->lines[i]));
@@ -81,7 +81,7 @@ static struct json_object *cause_record(const struct inquiry *inquiry, const str
 	record_text(record, "name", cause->value->name);
 	record_text(record, "label", cause->path);
 	record_percent(record, "percent", cause->of_total);
-	record_text(record, "flags", flag_words(cause->value->flags));
+	record_text(record, "flags", xpmu_flag_words(cause->value->flags));
 	record_text(record, "advice", cause->advice);
 	record_number(record, "samples", (double)cause->samples, 0);
 	record_bool(record, "through_parent", cause->through_parent);

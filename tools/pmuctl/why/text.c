@@ -36,7 +36,7 @@ static void append_flags(char **text, const char *separator, unsigned int flags)
 {
 	for_each_flag(flag) {
 		if (flags & flag)
-			append(text, "", "%s%s", separator, flag_words(flag));
+			append(text, "", "%s%s", separator, xpmu_flag_words(flag));
 	}
 }
 
