@@ -15,7 +15,7 @@ on_host() {
 
 	# The harness ends each case with _exit(), which would drop its counts.
 	make -s BUILD="$root/host" CFLAGS="$cflags -D_exit=exit" host-programs
-	for test in "$root"/host/host/{solver,x86_tables,tally,counters,csv,formula,evaluate}_test \
+	for test in "$root"/host/host/{solver,tables,x86_tables,tally,counters,csv,formula,evaluate}_test \
 		selftests/{pmuctl,lib/event}/*_test.sh; do
 		# This one builds a pmuctl of its own.
 		[[ $test != */compat_test.sh ]] || continue

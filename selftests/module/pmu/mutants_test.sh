@@ -1,11 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Break each rule of module/pmu/ in turn, and see solver_test fail.
+# Break each rule of module/pmu/ in turn, and see solver_test or tables_test fail.
 # shellcheck disable=SC2317
 # shellcheck source=selftests/common/tap.sh
 . "$(dirname "$0")/../../common/tap.sh"
 
+tests=(solver_test tables_test)
 flags=(-std=gnu11 -O1 -w -D_GNU_SOURCE -Iinclude -Imodule/pmu -Iselftests/common)
 
 # Each line that one of these changes makes a mutant.
@@ -25,22 +26,29 @@ mutations=(
 	's/\? UNBEATEN : 0/? UNBEATEN : UNBEATEN/'
 )
 
-build_test() {
-	local source
+build_tests() {
+	local source test
 
 	for source in module/pmu/*.c; do
 		cc "${flags[@]}" -c -o "$tmp/core.${source##*/}.o" "$source"
 	done
 	ar rc "$tmp/core.a" "$tmp"/core.*.o
-	cc "${flags[@]}" -isystem "$(selftests/vm/path kselftest)" -c \
-		-o "$tmp/test.o" selftests/module/pmu/solver_test.c
+	for test in "${tests[@]}"; do
+		cc "${flags[@]}" -isystem "$(selftests/vm/path kselftest)" -c \
+			-o "$tmp/$test.o" "selftests/module/pmu/$test.c"
+	done
 }
 
-# survives FILE: with this in place of its namesake, the test passes. If it does
+# survives FILE: with this in place of its namesake, the tests pass. If it does
 # not build, the case fails.
 survives() {
-	cc "${flags[@]}" -o "$tmp/test" "$1" "$tmp/test.o" "$tmp/core.a" || exit
-	"$tmp/test" 2>&1 | grep -m 1 -E '^not ok|^# PASSED' | grep '^# PASSED'
+	local test
+
+	cc "${flags[@]}" -c -o "$tmp/mutant.o" "$1" || exit
+	for test in "${tests[@]}"; do
+		cc -o "$tmp/test" "$tmp/mutant.o" "$tmp/$test.o" "$tmp/core.a" || exit
+		"$tmp/test" 2>&1 | grep -m 1 -E '^not ok|^# PASSED' | grep '^# PASSED' || return
+	done
 }
 
 # has_matched MUTATION: one that no longer finds its lines would test nothing
@@ -55,8 +63,8 @@ is_caught() {
 	! survives "$tmp/mutant.c"
 }
 
-check "the test builds" build_test
-check "it passes on the real rules" survives module/pmu/solver.c
+check "the tests build" build_tests
+check "they pass on the real rules" survives module/pmu/solver.c
 for i in "${!mutations[@]}"; do
 	check "mutation $((i + 1)) applies somewhere" has_matched "${mutations[i]}"
 done
