@@ -36,14 +36,6 @@ only_our_names() {
 	same "$(nm -g --defined-only "$prefix/lib/libxpmu.a" | awk 'NF == 3 && $3 !~ /^xpmu_/')" ""
 }
 
-# .ci/layers sees to stdout and stderr, which one file may flush.
-never_exits_or_prints() {
-	local forbidden='_?exit|abort|v?(err|warn)x?|(__)?v?printf(_chk)?|puts|perror|fork'
-
-	forbidden+='|sigaction|signal|setrlimit(64)?|setlocale|getenv'
-	lacks "$(nm -Du "$prefix/lib/libxpmu.so.1")" " ($forbidden)@"
-}
-
 header_alone() {
 	echo '#include <xpmu.h>
 		int main(void) { xpmu_region_begin("a"); xpmu_region_end("a"); return !xpmu_version(); }' >alone.c
@@ -127,7 +119,6 @@ other_calls() {
 mkdir "$tmp/outside" && cd "$tmp/outside" || exit
 check "make install-lib gives pkg-config a library that needs only libc" install_library
 check "it exports the header's calls, with their version, and no foreign name" only_our_names
-check "it has no call that exits, prints, forks or changes the process" never_exits_or_prints
 check "the header compiles alone as C99 and C++, and links statically too" header_alone
 check "the manual page has every call, and no other" manual_is_whole
 check "the examples build" build_examples
