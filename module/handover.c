@@ -163,7 +163,7 @@ static inline bool driver_agrees(const struct xpmu_pmu *pmu, struct perf_event *
 	int last = 0;
 	bool agrees;
 
-	opening.relaxed = false;
+	opening.relaxed = opening.last_is_plain = false;
 	if (leader != event) {
 		if (pmu->table->equals && xpmu_equals_may_help(pmu, event->attr.config))
 			return false;
@@ -171,6 +171,7 @@ static inline bool driver_agrees(const struct xpmu_pmu *pmu, struct perf_event *
 		if (last < 0)
 			return false;
 		opening.relaxed = leader->attr.config2 & XPMU_CONFIG2_RELAXED && is_native(leader);
+		opening.last_is_plain = xpmu_attr_is_plain(&event->attr);
 	}
 	opening.code[last] = event->attr.config;
 	opening.n = last + 1;

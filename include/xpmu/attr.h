@@ -16,6 +16,12 @@ static inline u16 xpmu_attr_flags(const struct perf_event_attr *attr, bool per_t
 	       (per_task ? XPMU_PER_TASK : 0);
 }
 
+static inline bool xpmu_attr_is_plain(const struct perf_event_attr *attr)
+{
+	return !attr->exclude_user && !attr->exclude_kernel && !attr->exclude_hv &&
+	       !attr->sample_period;
+}
+
 /* The task handles its own overflows, so it must have the PMU to itself. */
 static inline bool xpmu_attr_ebb_ready(const struct perf_event_attr *attr,
 				       const struct perf_event_attr *leader)

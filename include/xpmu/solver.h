@@ -81,6 +81,7 @@ static inline bool xpmu_needs_exclusive_group(const struct xpmu_table *table, u6
 struct xpmu_opening {
 	unsigned int n;
 	bool relaxed; /* by its leader */
+	bool last_is_plain; /* it neither samples nor excludes a mode */
 	u64 code[XPMU_MAX_GROUP];
 };
 

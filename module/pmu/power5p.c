@@ -298,8 +298,9 @@ static bool driver_agrees(const struct xpmu_pmu *pmu, struct xpmu_opening *openi
 	/* A full group needs PMC6. Saying who goes there spares the driver a search. */
 	if (opening->n == XPMU_PRESET_COUNTERS && reach_pmc6 == 1 && *last == RUN_CYCLES)
 		*last = PMC6_CODE;
-	/* A newcomer on PMC6 moves nobody to PMC5. */
-	return allowed && reach_pmc6 < 2 && (reach_pmc5 < 2 || *last == PMC6_CODE);
+	/* A newcomer that can stay on PMC6 moves nobody to PMC5. */
+	return allowed && reach_pmc6 < 2 &&
+	       (reach_pmc5 < 2 || (*last == PMC6_CODE && opening->last_is_plain));
 }
 
 const struct xpmu_table xpmu_power5p = {

@@ -149,6 +149,7 @@ static const struct example examples[] = {
 	{ P5, "wired_counter", ANY, { { 0x100600005 } } },
 	{ P5, "ok", ANY | USER, { { 0x100600005 } } },
 	{ P5, "shared_counter", ANY, { { 0x600005 }, { 0x600005 } } },
+	{ P5, "shared_counter", ANY, { { 0x100009 }, { 0x500009 }, { 0x600005, .flags = USER } } },
 	{ P5, "ok", ANY | USER, { { 0x500009 } } },
 	{ P5, "limited_counter", USER, { { 0x500009 } } },
 	{ P5, "limited_counter", XPMU_SAMPLING, { { 0x500009 } } },

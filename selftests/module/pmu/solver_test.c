@@ -195,7 +195,7 @@ TEST(the_driver_is_trusted_only_where_it_agrees)
 	u64 seed = 5, trusted = 0, refused = 0;
 
 	for (unsigned int step = 0; next_pmu(&step);) {
-		for (int round = 0; pmu.table->driver_agrees && round < 30000; round++) {
+		for (int round = 0; pmu.table->driver_agrees && round < 200000; round++) {
 			struct xpmu_member group[MAX_DRAWN];
 			struct xpmu_verdict verdict;
 			struct xpmu_opening opening = { draw_up_to_refusal(&seed, group,
@@ -206,6 +206,8 @@ TEST(the_driver_is_trusted_only_where_it_agrees)
 				opening.code[i] = group[i].code;
 				opening.relaxed |= group[i].flags & XPMU_RELAXED;
 			}
+			opening.last_is_plain = !(group[last].flags &
+						  (XPMU_EXCLUSIONS | XPMU_SAMPLING));
 			trusted += pmu.table->driver_agrees(&pmu, &opening);
 			if (!verdict.rule && opening.code[last] != group[last].code)
 				ASSERT_EQ(opening.code[last], verdict.code[last]);
