@@ -82,7 +82,7 @@ check "status and dump" "${power[@]}" 'status_test.sh power9' power9
 check "a compatibility mode" "${power[@]}" 'status_test.sh compat' power10-compat9
 check "check --kernel" "${power[@]}" 'modprobe xpmu && perf_test.sh' power8
 check "stat" "${power[@]}" stat_test.sh -c 2 power8
-check "stat's parts" "${power[@]}" stat_parts_test.sh -c 2 power8
+check "stat's parts" "${power[@]}" stat_parts_test.sh -m -c 2 power8
 check "stat's gaps" "${power[@]}" stat_gaps_test.sh -m -i power8
 check "why" "${power[@]}" why_test.sh -m -i power9
 check "x86" "${x86[@]}" 'x86_test.sh amd_fam10h:c' -m fam10h-2p

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck disable=SC2016,SC2317
 #
-# pmuctl stat: whose numbers it gives. For a POWER8 guest with two CPUs.
+# pmuctl stat: whose numbers it gives. For a modelled POWER8 with two CPUs.
 
 # shellcheck source=selftests/common/tap.sh
 . "$(dirname "$0")/tap.sh"
@@ -38,7 +38,7 @@ a_worker_of() {
 counts_one_thread() {
 	gated 2 0
 	count -t "$(a_worker_of $!)" "$EVENT" -- sh -c "$release" $!
-	near "$(field "$EVENT" value)" "$work" 5
+	near "$(field "$EVENT" value)" "$work" 1
 }
 
 ends_with_the_thread() {
@@ -49,15 +49,15 @@ ends_with_the_thread() {
 	await test -s csv
 	: >gate
 	wait $!
-	near "$(field "$EVENT" value | total)" "$work" 5
+	near "$(field "$EVENT" value | total)" "$work" 1
 }
 
 counts_each_thread() {
 	gated 1 2
 	worker=$(a_worker_of $!)
 	count --per-thread -p $! "$EVENT" -- sh -c "$release" $!
-	near "$(field "$EVENT" value "stat_load-$worker")" "$work" 5
-	near "$(field "$EVENT" value "stat_load-$!")" "2 * $work" 5
+	near "$(field "$EVENT" value "stat_load-$worker")" "$work" 1
+	near "$(field "$EVENT" value "stat_load-$!")" "2 * $work" 1
 	adds_up "$EVENT"
 }
 
@@ -69,8 +69,8 @@ leaves_out_children() {
 
 counts_each_cpu() {
 	count -a -A "$EVENT" -- sh -c 'taskset 1 stat_load 1 0; taskset 2 stat_load 2 0'
-	near "$(field "$EVENT" value 0)" "$work" 8
-	near "$(field "$EVENT" value 1)" "2 * $work" 8
+	near "$(field "$EVENT" value 0)" "$work" 1
+	near "$(field "$EVENT" value 1)" "2 * $work" 1
 	adds_up "$EVENT"
 }
 
@@ -97,8 +97,8 @@ counts_cgroups() {
 		stat_load 1 0
 		echo $$ >$0/web/inner/cgroup.procs; stat_load 1 0
 		echo $$ >$0/batch/cgroup.procs; stat_load 2 0' "$CGROUPS"
-	near "$(field "$EVENT" value web)" "$work" 5
-	near "$(field "$EVENT" value batch)" "2 * $work" 5
+	near "$(field "$EVENT" value web)" "$work" 1
+	near "$(field "$EVENT" value batch)" "2 * $work" 1
 	adds_up "$EVENT"
 	count -G "$CGROUPS"/web "$EVENT" -- true
 	same "$(field "$EVENT" state)" "not counted"
@@ -109,15 +109,14 @@ counts_cgroups() {
 follows_a_cpu_that_goes_and_comes_back() {
 	count -a "{$EVENT,cycles:u}" -- sh -c 'taskset 2 stat_load 1 0
 		echo 0 >$0; echo 1 >$0; sleep 0.2; taskset 2 stat_load 2 0' "$SECOND_CPU"
-	# The emulator adds some of the hotplug's own time. A lost or doubled part is a third.
-	near "$(field "$EVENT" value)" "3 * $work" 15
+	near "$(field "$EVENT" value)" "3 * $work" 1
 	same "$(field '.*' flags | xargs)" ""
 }
 
 follows_a_new_cpu() {
 	echo 0 >"$SECOND_CPU"
 	count -a -A "$EVENT" -- sh -c 'echo 1 >$0; sleep 0.2; taskset 2 stat_load 2 0' "$SECOND_CPU"
-	near "$(field "$EVENT" value 1)" "2 * $work" 5
+	near "$(field "$EVENT" value 1)" "2 * $work" 1
 }
 
 marks_a_cpu_that_came_behind_a_slow_reader() {
@@ -138,8 +137,7 @@ marks_a_cpu_that_came_behind_a_slow_reader() {
 # Both count the same, so a read that left out a task's member would show.
 reads_groups_while_threads_end() {
 	count -I 2 '{r10002:u,r20002:u}' -- stat_churn 300 2000
-	lacks "$(grep -m 3 partial csv || true)" partial
-	same "$(field '.*' flags | xargs)" ""
+	same "$(grep -m 3 -E 'partial|mixed|approximate' csv || true)" ""
 	holds "$(field r10002:u value | wc -l) > 10"
 	near "$(field r10002:u value | total)" "$(field r20002:u value | total)" 0.1
 	same "$(field '.*' raw | paste - - | awk '($1 - $2) ^ 2 > (0.05 * $1 + 1e5) ^ 2')" ""
@@ -147,7 +145,7 @@ reads_groups_while_threads_end() {
 
 chooses_modes() {
 	count --all-user instructions -- stat_load 1 0
-	near "$(field instructions:u value)" "$work" 5
+	near "$(field instructions:u value)" "$work" 1
 	count --all-kernel instructions cycles:u -- true
 	same "$(field '.*' name | xargs)" "instructions:k cycles:u"
 }
