@@ -88,6 +88,8 @@ static const struct example examples[] = {
 	{ P8, "l1_qualifier", TASK, { { 0x1c042 }, { 0x64c04c } } },
 	{ P8, "l1_qualifier", TASK, { { 0x534042 }, { 0x14042 } } },
 	{ P8, "l1_qualifier", TASK, { { 0x10054 }, { 0x62c040 } } },
+	{ P8, "l1_qualifier", TASK, { { 0x1e }, { 0xe0052404c }, { 0xe0003404c } } },
+	{ P8, "l1_qualifier", TASK, { { 0x524046 }, { 0x10062, .flags = XPMU_DISABLED }, { 0x401e8 }, { 0x44040 } } },
 	{ P8, "ok", TASK, { { 0x20054 }, { 0x61c040 }, { 0x3d040 } } },
 	{ P9 P10, "l1_qualifier", TASK, { { 0x11c040 }, { 0x2c040 } } },
 	{ P8 P9 P10, "ok", TASK, { { 0x11c040 }, { 0x600f4 }, { 0x500fa } } },

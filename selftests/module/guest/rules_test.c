@@ -219,14 +219,6 @@ static bool is_new_rule(const struct xpmu_pmu *pmu, const struct xpmu_rule *rule
 	       (!strcmp(pmu->table->name, "power10") && !strcmp(rule->name, "threshold"));
 }
 
-/* Siblings have come through the module, and so the driver does guard those. */
-static bool is_unguarded_on_power8(const struct xpmu_pmu *pmu, const struct xpmu_rule *rule,
-				   u64 code)
-{
-	return !strcmp(pmu->table->name, "power8") && !strcmp(rule->name, "l1_qualifier") &&
-	       pmu->table->native_code(code, 0, false) != code;
-}
-
 /* POWER5+ has no such unit. */
 static bool is_on_unit_5(const struct xpmu_rule *rule, u64 code)
 {
@@ -284,6 +276,25 @@ static const struct xpmu_rule *rule_without_disabled(const struct xpmu_pmu *pmu,
 	return verdict.rule;
 }
 
+/*
+ * Whether the newcomer's L1 qualifier is all that the driver has overlooked in the members that
+ * it counts. Siblings have come through the module, and so the driver does guard those.
+ */
+static bool is_unguarded_on_power8(const struct xpmu_pmu *pmu, const struct open_group *group)
+{
+	const struct xpmu_rule *qualifier = pmu->table->selectors;
+	struct open_group unguarded = *group;
+	struct xpmu_need *need = &unguarded.member[group->n].need;
+
+	if (strcmp(pmu->table->name, "power8") ||
+	    pmu->table->native_code(need->code, 0, false) == need->code)
+		return false;
+	while (strcmp(qualifier->name, "l1_qualifier"))
+		qualifier++;
+	need->claims &= ~qualifier->selectors;
+	return rule_without_disabled(pmu, group) && !rule_without_disabled(pmu, &unguarded);
+}
+
 static enum outcome classify(FIXTURE_DATA(rules) * self, const struct open_group *group,
 			     const struct xpmu_rule *rule, bool driver_accepts)
 {
@@ -305,7 +316,7 @@ static enum outcome classify(FIXTURE_DATA(rules) * self, const struct open_group
 		return OLD_DRIVER;
 	if (finds_code_meaningless(rule) || lacks_p4_mask(rule, code) || is_on_unit_5(rule, code))
 		return MEANINGLESS;
-	if (is_unguarded_on_power8(pmu, rule, code))
+	if (is_unguarded_on_power8(pmu, group))
 		return UNGUARDED;
 	if (is_aliasable_p4_cycles(pmu, code))
 		return SPARE_CYCLES;
