@@ -258,12 +258,9 @@ static bool counts_p4_tags(const struct xpmu_pmu *pmu, u64 code)
 	       (!strcmp(event->name, "FRONT_END_EVENT") || !strcmp(event->name, "EXECUTION_EVENT"));
 }
 
-/* The verdict on the members that the driver counts */
-static const struct xpmu_rule *rule_without_disabled(const struct xpmu_pmu *pmu,
-						     const struct open_group *group)
+/* Copies the members that the driver counts, and returns their number. */
+static unsigned int enabled_members(const struct open_group *group, struct xpmu_member *enabled)
 {
-	struct xpmu_member enabled[XPMU_MAX_GROUP];
-	struct xpmu_verdict verdict;
 	unsigned int n = 0;
 
 	for (unsigned int i = 0; i <= group->n; i++) {
@@ -272,8 +269,30 @@ static const struct xpmu_rule *rule_without_disabled(const struct xpmu_pmu *pmu,
 		enabled[n] = group->member[i];
 		enabled[n++].flags |= XPMU_RELAXED;
 	}
-	xpmu_join(pmu, enabled, n, &verdict);
+	return n;
+}
+
+static const struct xpmu_rule *rule_without_disabled(const struct xpmu_pmu *pmu,
+						     const struct open_group *group)
+{
+	struct xpmu_member enabled[XPMU_MAX_GROUP];
+	struct xpmu_verdict verdict;
+
+	xpmu_join(pmu, enabled, enabled_members(group, enabled), &verdict);
 	return verdict.rule;
+}
+
+/* The driver does not move a newcomer out of a disabled sibling's way. */
+static u64 code_chosen_by_driver(const struct xpmu_pmu *pmu, const struct open_group *group)
+{
+	struct xpmu_member enabled[XPMU_MAX_GROUP];
+	unsigned int n = enabled_members(group, enabled);
+	struct xpmu_member *newcomer = &enabled[n - 1];
+	struct xpmu_verdict verdict;
+
+	xpmu_prepare(pmu, newcomer, newcomer->code);
+	xpmu_join(pmu, enabled, n, &verdict);
+	return newcomer->need.code;
 }
 
 /*
@@ -381,6 +400,8 @@ static enum outcome add_member(FIXTURE_DATA(rules) * self, struct open_group *gr
 			       OLD_DRIVER :
 			       DISAGREEMENT;
 	}
+	if (group->has_disabled)
+		xpmu_prepare(pmu, member, code_chosen_by_driver(pmu, group));
 	if (group->n && attr.disabled) {
 		member->flags |= XPMU_DISABLED;
 		xpmu_prepare(pmu, member, member->need.code);
