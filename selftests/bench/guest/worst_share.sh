@@ -12,15 +12,14 @@ list=$(cat)
 
 # perf rounds the share that it prints, so work it out from the times.
 worst_share() {
-	perf stat -v -e "$1" -- timeout 20 sh -c 'while :; do :; done' 2>&1 | awk -v n="$2" '
+	perf stat -v -e "$1" -- timeout 20 sh -c 'while :; do :; done' 2>&1 | awk -v events="$1" '
 		NF == 4 && $1 ~ /:$/ && $2 $3 $4 ~ /^[0-9]+$/ {
 			if (!seen++ || $4 / $3 < least) least = $4 / $3
 		}
-		END { if (seen != n) exit 1; printf "%.2f", 100 * least }'
+		END { if (seen != split(events, each, ",")) exit 1; printf "%.2f", 100 * least }'
 }
 
-n=$(echo "$list" | wc -l)
-own=$(worst_share "$(echo "$list" | paste -sd,)" "$n")
+own=$(worst_share "$(echo "$list" | paste -sd,)")
 modprobe xpmu
-planned=$(worst_share "$(echo "$list" | pmuctl plan --perf -f - 2>/dev/null)" "$n")
+planned=$(worst_share "$(echo "$list" | pmuctl plan --perf -f - 2>/dev/null)")
 echo "$own $planned"
