@@ -7,7 +7,7 @@
 /* A visit to each event of a metric, and of those that it uses */
 struct walk {
 	struct xpmu_request *request;
-	bool causes_only;
+	bool causes_only, skips_events;
 	const char *modifiers; /* with the colon, for events that name no modes; or NULL */
 	bool *visited; /* by definition */
 	struct xpmu_spec *events;
@@ -18,8 +18,11 @@ struct walk {
 static int note_event(struct walk *walk, const char *word, size_t length)
 {
 	struct xpmu_spec spec;
-	int err = xpmu_request_parse(walk->request, word, length, &spec, NULL);
+	int err;
 
+	if (walk->skips_events)
+		return 0;
+	err = xpmu_request_parse(walk->request, word, length, &spec, NULL);
 	/* The request has checked them. Only the TSC refuses them, and stays as it is. */
 	if (!err && !spec.modes && walk->modifiers && *walk->modifiers)
 		xpmu_spec_modify(&spec, walk->modifiers + 1, strlen(walk->modifiers + 1), NULL);
@@ -125,7 +128,8 @@ static int copy_out(struct xpmu_request *request, struct xpmu_definition *defini
 		.parent = definition->depth ? catalog->definitions[definition->parent].name : NULL,
 		.label = definition->label,
 	};
-	struct walk walk = { request };
+	/* All that its events can tell here is that it counts nodes. */
+	struct walk walk = { request, .skips_events = !request->xpmu->rules.table->per_node };
 	int err = walk_from(&walk, definition);
 
 	if (definition->role == ROLE_SET)
