@@ -32,8 +32,23 @@ static inline void *failing_kvmalloc(size_t size, gfp_t flags)
 	return fault_strikes() ? NULL : kvmalloc(size, flags);
 }
 
-/* Registration starts with per-CPU allocations, which take no faults. */
-#define perf_pmu_register(...) (fault_strikes() ? -ENOMEM : perf_pmu_register(__VA_ARGS__))
+/*
+ * Registration starts with a context for each CPU. On older kernels those take no faults, and
+ * 7.3 oopses in perf_pmu_free() if one does. So one fault of our own stands in for them.
+ */
+static inline int failing_pmu_register(struct pmu *pmu, const char *name, int type)
+{
+	/* Each allocation may bring one of kmemleak's, and the type's number takes some too. */
+	unsigned int spared = 2 * (num_possible_cpus() + 2);
+
+	if (fault_strikes())
+		return -ENOMEM;
+	if (current->fail_nth)
+		current->fail_nth += spared;
+	return perf_pmu_register(pmu, name, type);
+}
+
+#define perf_pmu_register failing_pmu_register
 
 #undef kvmalloc
 #undef kvzalloc
