@@ -72,8 +72,31 @@ static int load(bool aliases, unsigned int nth)
 	return load_module(module_path, parameters);
 }
 
+static bool says_it_has_aliases(void)
+{
+	FILE *file = fopen(ALIASES_PARAMETER, "r");
+	bool yes;
+
+	if (!file)
+		err(1, ALIASES_PARAMETER);
+	yes = getc(file) == 'Y';
+	fclose(file);
+	return yes;
+}
+
+/* A pinned module stays, without its aliases or without its second PMU. */
+static struct files what_stays(struct files bare, struct files whole)
+{
+	struct files stays = says_it_has_aliases() ? whole : bare;
+
+	if (!files_of(second))
+		stays.second = 0;
+	halves += stays.first != whole.first || stays.second != whole.second;
+	return stays;
+}
+
 /* Returns whether there were as many as @nth allocations. */
-static bool fail_load(bool aliases, unsigned int nth, struct files whole)
+static bool fail_load(bool aliases, unsigned int nth, struct files bare, struct files whole)
 {
 	int error = load(aliases, nth);
 	bool reached = true;
@@ -85,11 +108,8 @@ static bool fail_load(bool aliases, unsigned int nth, struct files whole)
 	} else {
 		/* The kernel can do without a uevent's, or kmemleak's own. */
 		reached = !read_number(MODULE_DIRECTORY "/parameters/fail_nth");
-		if (reached && !files_of(second) &&
-		    read_number(MODULE_DIRECTORY "/parameters/pins")) {
-			whole.second = 0;
-			halves++;
-		}
+		if (reached && read_number(MODULE_DIRECTORY "/parameters/pins"))
+			whole = what_stays(bare, whole);
 		expect_files(whole, nth);
 		unload_module();
 	}
@@ -140,19 +160,19 @@ int main(int argc, char **argv)
 	if (load(aliases, 0) || !files_of(first) || !files_of(second))
 		errx(1, "the module does not load even without a fault");
 	files = count_files();
+	write_at(AT_FDCWD, ALIASES_PARAMETER, "0");
+	bare = count_files();
 	if (toggle) {
-		write_at(AT_FDCWD, ALIASES_PARAMETER, "0");
-		bare = count_files();
 		while (fail_toggle(1 + tried * stride, bare, files))
 			tried++;
 		unload_module();
 	} else {
 		unload_module();
-		while (fail_load(aliases, 1 + tried * stride, files))
+		while (fail_load(aliases, 1 + tried * stride, bare, files))
 			tried++;
 	}
 
-	printf("%u faults: %u failed it, %u left the first PMU pinned, %u were absorbed\n", tried,
+	printf("%u faults: %u failed it, %u left a part of it pinned, %u were absorbed\n", tried,
 	       failures, halves, tried - failures - halves);
 	return !failures;
 }
