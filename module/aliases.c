@@ -95,6 +95,16 @@ static int admit(struct kobject *kobj, const struct xpmu_readers *readers)
 		       sysfs_chmod_file(kobj, &directory, readers->all ? 0755 : 0750);
 }
 
+/* Older kernels remove a directory whose update has failed, and warn if we do so again. */
+static void remove_if_there(struct kobject *kobj)
+{
+	struct kernfs_node *directory = sysfs_get_dirent(kobj->sd, empty_events.name);
+
+	if (directory)
+		sysfs_remove_group(kobj, &empty_events);
+	sysfs_put(directory);
+}
+
 /*
  * Creates events/, or changes its readers. A new directory is open to all, so
  * the files come last: no other user's perf must catch sight of them.
@@ -112,7 +122,7 @@ int xpmu_aliases_show(struct xpmu_device *xpmu, const struct xpmu_readers *reade
 		return err;
 	err = admit(kobj, readers) ?: sysfs_update_group(kobj, &xpmu->events.group);
 	if (err)
-		sysfs_remove_group(kobj, &empty_events);
+		remove_if_there(kobj);
 	xpmu->aliases_shown = !err;
 	return err;
 }
