@@ -4,6 +4,8 @@
 
 #include "csv.h"
 
+#define STRIDE 16
+
 /*
  * A line leaves in one piece if it can, since the stream may have no buffer. The
  * calls below take where the next byte goes, and return where the one after does.
@@ -37,11 +39,21 @@ static inline char *put(struct line *line, char *at, char c)
 	return at + 1;
 }
 
+/* In strides, so as not to check for room at each byte */
 static inline char *put_text(struct line *line, char *at, const char *text)
 {
-	for (char c; (c = *text); text++)
-		at = put(line, at, c);
-	return at;
+	for (;; at += STRIDE, text += STRIDE) {
+		if (__builtin_expect(at > line->text + sizeof(line->text) - STRIDE, false))
+			at = send(line, at);
+#pragma GCC unroll 16
+		for (int i = 0; i < STRIDE; i++) {
+			char c = text[i];
+
+			if (!c)
+				return at + i;
+			at[i] = c;
+		}
+	}
 }
 
 /* An apostrophe makes it text to a spreadsheet. One that is there gets another, to be told apart. */
@@ -95,20 +107,22 @@ static char *put_cell(struct line *line, char *at, const struct xpmu_cell *cell)
 int xpmu_csv_line(FILE *out, const char *separator, const struct xpmu_cell *cells, size_t n)
 {
 	char first = *separator, *at;
+	bool is_one_byte = first && !separator[1];
 	struct line line;
 
 	if (!first)
 		return -EINVAL;
 	line.out = out;
 	line.separator = separator;
-	line.has_usual_separator = !separator[1] && ends_plain_text[(u8)first];
+	line.has_usual_separator = is_one_byte && ends_plain_text[(u8)first];
 	line.failed = false;
 	at = line.text;
 	for (const struct xpmu_cell *cell = cells, *end = cells + n; cell < end;) {
 		if (cell->text)
 			at = put_cell(&line, at, cell);
-		if (++cell < end)
-			at = put_text(&line, put(&line, at, first), separator + 1);
+		if (++cell == end)
+			break;
+		at = is_one_byte ? put(&line, at, first) : put_text(&line, at, separator);
 	}
 	send(&line, put(&line, at, '\n'));
 	return line.failed ? -EIO : 0;

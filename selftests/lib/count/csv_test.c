@@ -105,6 +105,17 @@ TEST(a_long_line_is_whole)
 	EXPECT_STREQ(strchr(written, ','), ",,-1.5\n");
 }
 
+TEST(plain_text_of_any_length_is_whole)
+{
+	char text[2100] = {};
+
+	for (size_t length = 1; length < sizeof(text); length++) {
+		text[length - 1] = (char)('a' + length % 26);
+		ASSERT_EQ(strncmp(line_of("::", text), text, length), 0);
+		ASSERT_STREQ(written + length, "::::-1.5\n");
+	}
+}
+
 TEST(a_report_of_regions)
 {
 	const struct xpmu_value value = { .name = "cycles",
