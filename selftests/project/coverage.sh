@@ -8,7 +8,8 @@
 . "$(dirname "$0")/../common/tap.sh"
 
 root=$PWD/${BUILD:-build}/coverage
-cflags='-O0 --coverage'
+# Otherwise each command would start by writing out the counts, which stat -a would count.
+cflags='-O0 --coverage -fno-builtin-execvp'
 
 on_host() {
 	local test

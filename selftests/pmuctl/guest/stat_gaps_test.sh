@@ -138,6 +138,12 @@ marks_no_other_work_of_a_running_task() {
 	same "$(field instructions:u state) $(field instructions:u flags)" "counted "
 }
 
+marks_no_interval_of_short_threads() {
+	count -I 2 instructions:u -- stat_churn 300 200
+	holds "$(field instructions:u value | wc -l) > 10"
+	same "$(field '.*' flags | xargs)" ""
+}
+
 marks_runs_that_differ() {
 	count --exact "$RIVALS" -- sh -c '[ -e made ] || { stat_load 1 0 && : >made; }'
 	same "$(field '.*' flags | xargs)" "partial partial partial"
@@ -201,6 +207,7 @@ check "and each in which a child is one" marks_the_intervals_of_a_hidden_child
 check "also with -D and --no-inherit" marks_hidden_programs_of_a_part
 check "and with -p and -t" marks_hidden_programs_of_a_running_task
 check "but not earlier children, or many short ones" marks_no_other_work_of_a_running_task
+check "nor short threads" marks_no_interval_of_short_threads
 check "--exact marks runs that differ" marks_runs_that_differ
 check "--exact gives the time of one run" times_one_exact_run
 check "a crash is marked" marks_a_crash
